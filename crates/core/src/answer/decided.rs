@@ -1,0 +1,196 @@
+use std::fmt;
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::Picks;
+use crate::scope::millis;
+
+/// Who decided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum By {
+    /// A hosted model.
+    Ai,
+    /// A model on this computer.
+    Local,
+    /// A small model trained from history.
+    Understudy,
+    /// The game's own script.
+    Floor,
+}
+
+/// Which path the decision took.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum How {
+    /// A model was asked and replied.
+    Asked,
+    /// An earlier reply was used again, with a fresh draw.
+    Reused,
+    /// There was only one possible answer.
+    NoQuestion,
+    /// Held back for now; a later ask may pass.
+    Throttled,
+    /// No reply was to be had.
+    Default,
+    /// Read from a recording.
+    Replayed,
+}
+
+/// Why the floor answered in a model's place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Why {
+    /// Decisions are switched off.
+    Off,
+    /// There is no model: none is configured, or it is loading or missing.
+    NoAi,
+    /// A money guard refused, or the vendor's credit is used up.
+    Budget,
+    /// The ask came too soon.
+    Pace,
+    /// The model has too much to do to answer in time.
+    Busy,
+    /// The request is malformed or past a limit.
+    Bad,
+    /// The deadline passed.
+    Slow,
+    /// The model failed, or its reply made no sense.
+    Error,
+    /// The ask was cancelled or replaced, or the game moved on from what the model picked.
+    Stale,
+    /// The model was less sure than the rules demand.
+    Unsure,
+}
+
+macro_rules! display_as_serialized {
+    ($($name:ty),+) => {$(
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.serialize(f)
+            }
+        }
+    )+};
+}
+
+display_as_serialized!(By, How, Why);
+
+/// Why an ask got no reply to pick from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    pub(crate) why: Why,
+    pub(crate) how: How,
+    pub(crate) message: String,
+    pub(crate) retry_in: Option<Duration>,
+}
+
+impl Refusal {
+    /// A refusal that asking again soon is not expected to mend.
+    pub fn new(why: Why, message: impl Into<String>) -> Self {
+        Self { why, how: How::Default, message: message.into(), retry_in: None }
+    }
+
+    /// A refusal that passes by itself, after `retry_in` where that is known.
+    pub fn throttled(why: Why, message: impl Into<String>, retry_in: Option<Duration>) -> Self {
+        Self { why, how: How::Throttled, message: message.into(), retry_in }
+    }
+}
+
+/// A model's probabilities, to 3 decimals, by question and then by outcome.
+///
+/// The outcomes are a choice's option ids, `"yes"` for a yes/no, and `"0"`, `"1"`… for a score.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Probabilities(pub(crate) IndexMap<String, IndexMap<String, f64>>);
+
+impl Probabilities {
+    /// The probability of one outcome.
+    pub fn get(&self, question: &str, outcome: &str) -> Option<f64> {
+        self.0.get(question)?.get(outcome).copied()
+    }
+
+    /// Every outcome of `question` with its probability; nothing if the model gave none.
+    pub fn of(&self, question: &str) -> impl Iterator<Item = (&str, f64)> {
+        self.0.get(question).into_iter().flatten().map(|(outcome, p)| (outcome.as_str(), *p))
+    }
+}
+
+/// How an ask ended: always in a legal answer, with who decided and why.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound(serialize = "", deserialize = "A: Default"))]
+#[non_exhaustive]
+pub struct Decided<A = ()> {
+    /// The kind's typed answer.
+    #[serde(skip)]
+    pub answer: A,
+    /// Who decided.
+    pub by: By,
+    /// Which path the decision took.
+    pub how: How,
+    /// Why the floor answered; `None` if a model did, or if there was nothing to ask.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub why: Option<Why>,
+    /// The detail behind `why`, or behind a pick in `filled`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// How long until an ask like this one would pass, where that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retry_ms: Option<u64>,
+    /// A legal pick for every question.
+    pub picks: Picks,
+    /// The model's probabilities.
+    pub p: Probabilities,
+    /// The questions that `by` left without a usable pick. The floor filled in for a model, and
+    /// the first legal option, no, or the lowest level for the floor.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub filled: Vec<String>,
+    /// The paths that the sanitizer removed from the state.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<String>,
+    /// The paths whose text the sanitizer blanked in part.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub redacted: Vec<String>,
+    /// Milliseconds from the ask until its answer was known.
+    pub ms: u64,
+}
+
+impl Decided {
+    pub(crate) fn blank(by: By, how: How) -> Self {
+        Self {
+            answer: (),
+            by,
+            how,
+            why: None,
+            message: None,
+            retry_ms: None,
+            picks: Picks::new(),
+            p: Probabilities::default(),
+            filled: Vec::new(),
+            dropped: Vec::new(),
+            redacted: Vec::new(),
+            ms: 0,
+        }
+    }
+
+    pub(crate) fn refused(Refusal { why, how, message, retry_in }: Refusal) -> Self {
+        // Rounded up, so that waiting this long is always enough.
+        let retry_ms =
+            retry_in.map(|wait| millis(wait.saturating_add(Duration::from_nanos(999_999))));
+        Self { why: Some(why), message: Some(message), retry_ms, ..Self::blank(By::Floor, how) }
+    }
+}
+
+impl<A> Decided<A> {
+    /// The same ending with another typed answer.
+    pub fn with_answer<B>(self, answer: B) -> Decided<B> {
+        let Self {
+            by, how, why, message, retry_ms, picks, p, filled, dropped, redacted, ms, ..
+        } = self;
+        Decided { answer, by, how, why, message, retry_ms, picks, p, filled, dropped, redacted, ms }
+    }
+}

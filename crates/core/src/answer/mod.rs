@@ -1,0 +1,11 @@
+//! From a model's reply to the picks that a game acts on.
+
+mod belief;
+mod decided;
+pub(crate) mod picking;
+mod picks;
+
+pub(crate) use belief::Belief;
+pub use belief::Beliefs;
+pub use decided::{By, Decided, How, Probabilities, Refusal, Why};
+pub use picks::{Pick, Picks};

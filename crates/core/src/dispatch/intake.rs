@@ -1,0 +1,60 @@
+//! From the request that a game made to the one that a model sees.
+
+use std::collections::HashSet;
+
+use crate::draw::{Draws, Purpose};
+use crate::message::Origin;
+use crate::request::{BadRequest, Criteria, ModelRequest, Request};
+use crate::sanitize::{Removals, Sanitizer};
+
+/// States with ever-changing keys would otherwise warn without end.
+const MOST_WARNINGS: usize = 256;
+
+/// Checks and sanitizes requests.
+#[derive(Debug)]
+pub struct Intake {
+    sanitizer: Sanitizer,
+    warned: HashSet<String>,
+}
+
+impl Intake {
+    /// An intake that has warned of nothing yet.
+    pub fn new(sanitizer: Sanitizer) -> Self {
+        Self { sanitizer, warned: HashSet::new() }
+    }
+
+    /// The request as a model would see it, and what was removed from it.
+    pub fn prepare(
+        &self,
+        request: &Request,
+        players: &[String],
+    ) -> Result<(ModelRequest, Removals), BadRequest> {
+        let mut state = request.checked_state()?;
+        let open =
+            request.questions.iter().filter(|(_, question)| question.lone_option().is_none());
+        let mut questions = open.map(|(id, question)| (id, question.clone())).collect();
+        let removals = self.sanitizer.clean(&mut state, &mut questions, players);
+        Ok((ModelRequest { questions, state }, removals))
+    }
+
+    pub(super) fn warn_of(&mut self, removals: &Removals) {
+        for path in &removals.dropped {
+            if self.warned.len() < MOST_WARNINGS && self.warned.insert(path.clone()) {
+                tracing::warn!(
+                    "the sanitizer keeps {path:?} from the model; if it is only game state, add \
+                     it to `allow` under [sanitize]"
+                );
+            }
+        }
+    }
+}
+
+pub(super) fn shuffled(request: &ModelRequest, origin: &Origin) -> ModelRequest {
+    let mut shuffled = request.clone();
+    for (id, question) in shuffled.questions.iter_mut() {
+        if let Criteria::Choice(options) = &mut question.criteria {
+            Draws::new(&origin.scope, origin.number, id, Purpose::Shuffle).shuffle(options);
+        }
+    }
+    shuffled
+}

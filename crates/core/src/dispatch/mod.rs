@@ -1,0 +1,180 @@
+//! The worker's side: the one path from an ask to a model, and from there to a record.
+//!
+//! This file follows asks. `jobs` follows the calls that they ride on.
+
+mod ask;
+mod intake;
+mod jobs;
+mod queue;
+mod reuse;
+mod routes;
+
+pub use intake::Intake;
+pub use jobs::CallId;
+pub use routes::{ProviderId, Routes};
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::answer::{How, Refusal, Why};
+use crate::message::{AskId, Ending, Outcome, Submission, Verdict};
+use crate::provider::Order;
+use crate::record::Record;
+use crate::sanitize::Removals;
+use ask::{Ask, Progress, Service};
+use jobs::{Job, JobId, Rider};
+use queue::Queue;
+use reuse::{Key, Reuse};
+
+/// The time, on two clocks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Time {
+    /// Since the driver started. It never goes back.
+    pub running: Duration,
+    /// Since 1970 UTC. It may jump either way.
+    pub utc: Duration,
+}
+
+/// Something for the driver to do.
+#[derive(Debug)]
+pub enum Effect<A> {
+    /// Hand this outcome to the scope at this address.
+    Deliver(A, Outcome),
+    /// Start a call, and report its result to [`Dispatcher::call_ended`].
+    Start(ProviderId, CallId, Order),
+    /// Append to history.
+    Record(Box<Record>),
+}
+
+/// How a dispatcher is set up.
+pub struct Settings {
+    /// The providers.
+    pub routes: Routes,
+    /// What checks and sanitizes.
+    pub intake: Intake,
+    /// How many asks may wait for one provider.
+    pub queue_limit: usize,
+    /// The run's name in history.
+    pub run: String,
+}
+
+/// The worker's state machine. `A` is the address that an ask's outcome goes to.
+///
+/// Call [`set_time`](Self::set_time), feed in what has happened, then drain
+/// [`next_effect`](Self::next_effect). Do so again by [`next_wake`](Self::next_wake) at the latest.
+pub struct Dispatcher<A> {
+    settings: Settings,
+    time: Time,
+    asks: HashMap<AskId, Ask<A>>,
+    jobs: BTreeMap<JobId, Job>,
+    jobs_made: u64,
+    joinable: HashMap<Key, JobId>,
+    queues: Vec<Queue>,
+    reuse: Reuse,
+    effects: VecDeque<Effect<A>>,
+}
+
+impl<A: Clone> Dispatcher<A> {
+    /// A dispatcher with nothing to do.
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            queues: settings.routes.all().map(|_| Queue::new(settings.queue_limit)).collect(),
+            settings,
+            time: Time::default(),
+            asks: HashMap::new(),
+            jobs: BTreeMap::new(),
+            jobs_made: 0,
+            joinable: HashMap::new(),
+            reuse: Reuse::new(),
+            effects: VecDeque::new(),
+        }
+    }
+
+    /// Moves the clock, and acts on what has come due.
+    pub fn set_time(&mut self, time: Time) {
+        self.time = time;
+        self.fire_timers();
+    }
+
+    /// Takes a new ask.
+    pub fn submit(&mut self, submission: Submission, reply_to: A) {
+        let Submission { origin, used_for, request, rules, players, time } = submission;
+        let id = origin.id();
+        let (request, removals) = match self.settings.intake.prepare(&request, &players) {
+            Ok((request, removals)) => (Ok(Arc::new(request)), removals),
+            Err(problem) => (Err(problem), Removals::default()),
+        };
+        self.settings.intake.warn_of(&removals);
+        let ask = Ask {
+            origin: origin.clone(),
+            reply_to,
+            request: request.clone().ok(),
+            removals,
+            progress: Progress::Served(Service::default()),
+            ending: None,
+        };
+        self.asks.insert(id, ask);
+
+        let Some(time) = time else { return };
+        let request = match request {
+            Ok(request) if request.questions.iter().len() > 0 => request,
+            Ok(_) => return self.serve(id, Verdict::NoQuestion, Service::default()),
+            Err(problem) => return self.refuse(id, Refusal::new(Why::Bad, problem.to_string())),
+        };
+        let key = Key::of(&origin.scope, used_for, &request);
+        let reuse_frames = rules.reuse_frames.unwrap_or(0);
+        if let Some(answered) = self.reuse.recall(key, origin.moment, reuse_frames) {
+            let (by, beliefs) = (answered.source.profile.by, answered.beliefs.clone());
+            let service = Service { answered: Some(answered), ..Service::default() };
+            return self.serve(id, Verdict::Believed { by, how: How::Reused, beliefs }, service);
+        }
+        self.board(Rider { origin, used_for, rules, time }, key, request);
+    }
+
+    /// Takes word that a ticket has ended.
+    pub fn ticket_ended(&mut self, ending: Ending) {
+        let id = ending.ask;
+        let Some(ask) = self.asks.get_mut(&id) else { return };
+        ask.ending = Some(ending);
+        if let Progress::Riding(job) = ask.progress {
+            self.alight(id, job);
+        }
+        self.record_if_complete(id);
+    }
+
+    /// The next thing to do.
+    pub fn next_effect(&mut self) -> Option<Effect<A>> {
+        if self.effects.is_empty() {
+            self.run_queues();
+        }
+        self.effects.pop_front()
+    }
+
+    fn refuse(&mut self, id: AskId, refusal: Refusal) {
+        self.serve(id, Verdict::Refused(refusal), Service::default());
+    }
+
+    fn serve(&mut self, id: AskId, verdict: Verdict, service: Service) {
+        let Some(ask) = self.asks.get_mut(&id) else { return };
+        let outcome = Outcome {
+            number: id.number,
+            verdict,
+            removals: ask.removals.clone(),
+            took: self.time.running.saturating_sub(ask.origin.at),
+            cost: service.cost,
+        };
+        ask.progress = Progress::Served(service);
+        self.effects.push_back(Effect::Deliver(ask.reply_to.clone(), outcome));
+        self.record_if_complete(id);
+    }
+
+    /// A record waits for the call as well as the ticket, so that a late reply's cost is in it.
+    fn record_if_complete(&mut self, id: AskId) {
+        if self.asks.get(&id).is_some_and(Ask::is_complete) {
+            let ask = self.asks.remove(&id);
+            let record = ask.and_then(|ask| ask.into_record(&self.settings.run, self.time));
+            self.effects.extend(record.map(|record| Effect::Record(Box::new(record))));
+        }
+    }
+}

@@ -1,0 +1,56 @@
+use std::sync::Arc;
+
+use crate::decision::Use;
+use crate::provider::Provider;
+
+/// A provider's position in [`Routes`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ProviderId(pub(super) usize);
+
+/// An engine's providers, and which of them serves each use.
+#[derive(Clone, Default)]
+pub struct Routes {
+    providers: Vec<(Arc<str>, Arc<dyn Provider>)>,
+    chains: [Vec<ProviderId>; Use::ALL.len()],
+}
+
+impl Routes {
+    /// Adds a provider under the name that history is to show.
+    pub fn add(&mut self, name: &str, provider: Arc<dyn Provider>) -> ProviderId {
+        self.providers.push((name.into(), provider));
+        ProviderId(self.providers.len() - 1)
+    }
+
+    /// The provider added under `name`.
+    pub fn find(&self, name: &str) -> Option<ProviderId> {
+        self.providers.iter().position(|(known, _)| &**known == name).map(ProviderId)
+    }
+
+    /// Has these providers serve a use, each standing in for the one before.
+    pub fn serve(&mut self, used_for: Use, chain: Vec<ProviderId>) {
+        self.chains[used_for as usize] = chain;
+    }
+
+    /// The providers that serve a use, first choice first.
+    pub fn serving(&self, used_for: Use) -> impl Iterator<Item = &dyn Provider> {
+        self.chain(used_for).iter().map(|id| self.provider(*id))
+    }
+
+    /// Every provider.
+    pub fn all(&self) -> impl Iterator<Item = &dyn Provider> {
+        self.providers.iter().map(|(_, provider)| &**provider)
+    }
+
+    /// One provider.
+    pub fn provider(&self, id: ProviderId) -> &dyn Provider {
+        &*self.providers[id.0].1
+    }
+
+    pub(super) fn name(&self, id: ProviderId) -> Arc<str> {
+        self.providers[id.0].0.clone()
+    }
+
+    pub(super) fn chain(&self, used_for: Use) -> &[ProviderId] {
+        &self.chains[used_for as usize]
+    }
+}

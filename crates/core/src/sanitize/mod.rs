@@ -1,0 +1,163 @@
+//! Keeps people out of what a model sees. It drops and redacts, and never cuts or rounds.
+
+mod keys;
+mod path;
+mod text;
+
+pub use keys::words;
+
+use indexmap::IndexSet;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::request::Questions;
+use path::{Pattern, Step};
+
+/// Which parts of a state a model may see.
+///
+/// A pattern with no dot matches that key at any depth. One with dots runs from the top of the
+/// state, and `*` stands for any one key or list position: `inventory.*.name`.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[must_use]
+pub struct Sanitizer {
+    enabled: bool,
+    allow: Vec<Pattern>,
+    deny: Vec<Pattern>,
+}
+
+impl Default for Sanitizer {
+    fn default() -> Self {
+        Self { enabled: true, allow: Vec::new(), deny: Vec::new() }
+    }
+}
+
+/// What the sanitizer changed, as paths that its allow list accepts.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Removals {
+    pub(crate) dropped: IndexSet<String>,
+    pub(crate) redacted: IndexSet<String>,
+}
+
+impl Sanitizer {
+    /// The built-in rules.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Lets everything through.
+    pub fn off() -> Self {
+        Self { enabled: false, ..Self::default() }
+    }
+
+    /// Keeps what `pattern` matches, and leaves its text alone.
+    pub fn allow(mut self, pattern: &str) -> Self {
+        self.allow.push(pattern.to_owned().into());
+        self
+    }
+
+    /// Drops what `pattern` matches, even if it is also allowed.
+    pub fn deny(mut self, pattern: &str) -> Self {
+        self.deny.push(pattern.to_owned().into());
+        self
+    }
+
+    /// Cleans a state and its questions in place. `players` are names to scrub from all text.
+    pub(crate) fn clean(
+        &self,
+        state: &mut Value,
+        questions: &mut Questions,
+        players: &[String],
+    ) -> Removals {
+        let mut pass =
+            Pass { rules: self, players, path: Vec::new(), removals: Removals::default() };
+        if self.enabled {
+            pass.clean_value(state);
+            for (id, question) in questions.iter_mut() {
+                question.texts_mut().into_iter().for_each(|text| pass.clean_question(id, text));
+            }
+        }
+        pass.removals
+    }
+}
+
+struct Pass<'a> {
+    rules: &'a Sanitizer,
+    players: &'a [String],
+    path: Vec<Step>,
+    removals: Removals,
+}
+
+impl Pass<'_> {
+    fn clean_value(&mut self, value: &mut Value) {
+        match value {
+            Value::Object(fields) => self.clean_fields(fields),
+            Value::Array(items) => {
+                self.path.push(Step::Item);
+                if self.listed(&self.rules.deny) && !items.is_empty() {
+                    items.clear();
+                    self.removals.dropped.insert(path::show(&self.path));
+                }
+                items.iter_mut().for_each(|item| self.clean_value(item));
+                self.path.pop();
+            }
+            Value::String(text) if !self.listed(&self.rules.allow) => {
+                if let Some(clean) = text::redact(text, self.players) {
+                    *text = clean;
+                    self.removals.redacted.insert(path::show(&self.path));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn clean_fields(&mut self, fields: &mut Map<String, Value>) {
+        for (key, mut value) in std::mem::replace(fields, Map::with_capacity(fields.len())) {
+            let private = keys::is_private(&key);
+            let stand_in = text::redact(&key, self.players);
+            self.path.push(Step::Key(key));
+            let (allowed, denied) = (self.listed(&self.rules.allow), self.listed(&self.rules.deny));
+
+            // A key can itself be a name or a secret, and then a report must not repeat it.
+            let stand_in = stand_in.filter(|_| !allowed);
+            if stand_in.is_some() {
+                self.path.pop();
+                self.path.push(Step::Hidden);
+            }
+            if denied || (private && !allowed && stand_in.is_none()) {
+                self.removals.dropped.insert(path::show(&self.path));
+                self.path.pop();
+                continue;
+            }
+            self.clean_value(&mut value);
+            if let Some(stand_in) = stand_in {
+                self.removals.redacted.insert(path::show(&self.path));
+                fields.insert(format!("{stand_in} {}", fields.len() + 1), value);
+                self.path.pop();
+            } else if let Some(Step::Key(key)) = self.path.pop() {
+                fields.insert(key, value);
+            }
+        }
+    }
+
+    /// A question's keys are the author's, so only its text is scanned.
+    fn clean_question(&mut self, id: &str, value: &mut Value) {
+        match value {
+            Value::Object(fields) => fields.values_mut().for_each(|v| self.clean_question(id, v)),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.clean_question(id, item)),
+            Value::String(text) => {
+                let Some(clean) = text::redact(text, self.players) else { return };
+                let path = ["questions", id].map(|key| Step::Key(key.to_owned()));
+                if !self.rules.allow.iter().any(|pattern| pattern.matches(&path)) {
+                    *text = clean;
+                    self.removals.redacted.insert(path::show(&path));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn listed(&self, patterns: &[Pattern]) -> bool {
+        patterns.iter().any(|pattern| pattern.matches(&self.path))
+    }
+}

@@ -1,0 +1,46 @@
+//! A scope's own time, which moves only forwards whatever the game's ticks say.
+
+use std::time::Duration;
+
+use crate::message::Moment;
+
+#[derive(Debug, Default)]
+pub(super) struct Clock {
+    pub(super) now: Duration,
+    pub(super) moment: Moment,
+    last_tick: Option<Duration>,
+    /// A running average, for guessing how long a deadline in frames will be.
+    frame_time: Option<Duration>,
+}
+
+impl Clock {
+    /// Returns how much time has passed since the last tick.
+    pub(super) fn tick(&mut self, frame: u64, now: Duration) -> Duration {
+        const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
+        let last_tick = self.last_tick.replace(now);
+        let passed = last_tick.map_or(Duration::ZERO, |last| now.saturating_sub(last).min(CENTURY));
+        self.now = self.now.saturating_add(passed);
+
+        match frame.checked_sub(self.moment.frame) {
+            None => self.moment.epoch += 1,
+            Some(frames) if frames > 0 && !passed.is_zero() => {
+                let latest = passed / u32::try_from(frames).unwrap_or(u32::MAX);
+                self.frame_time = Some(self.frame_time.map_or(latest, |t| (t * 7 + latest) / 8));
+            }
+            Some(_) => {}
+        }
+        self.moment.frame = frame;
+        passed
+    }
+
+    /// A scope that has never been ticked goes by the driver's clock.
+    pub(super) fn follow(&mut self, driver_now: Duration) {
+        if self.last_tick.is_none() {
+            self.now = self.now.max(driver_now);
+        }
+    }
+
+    pub(super) fn time_of(&self, frames: u64) -> Option<Duration> {
+        Some(self.frame_time?.saturating_mul(u32::try_from(frames).unwrap_or(u32::MAX)))
+    }
+}

@@ -1,0 +1,81 @@
+//! An ask that has not landed, and what the model's side makes of it when it does.
+
+use std::time::Duration;
+
+use super::millis;
+use crate::answer::picking::Picker;
+use crate::answer::{Beliefs, By, Decided, How, Pick, Picks, Refusal, Why};
+use crate::decision::Rules;
+use crate::draw::{Draws, Purpose};
+use crate::message::{Origin, Outcome, Verdict};
+use crate::request::Questions;
+
+#[derive(Debug)]
+pub(super) struct Pending<T> {
+    pub(super) payload: T,
+    pub(super) origin: Origin,
+    pub(super) rules: Rules,
+    pub(super) asked: Questions,
+    /// `asked`, less the options withdrawn since.
+    pub(super) legal: Questions,
+    pub(super) current: Option<Picks>,
+    /// On the scope's clock.
+    pub(super) asked_at: Duration,
+    /// The time allowed, unless the deadline is in frames alone.
+    pub(super) within: Option<Duration>,
+    /// The time allowed by a waiting call, which counts no frames.
+    pub(super) longest: Duration,
+    pub(super) outcome: Option<Outcome>,
+}
+
+impl<T> Pending<T> {
+    pub(super) fn due_time(&self) -> Option<Duration> {
+        self.within.map(|within| self.asked_at.saturating_add(within))
+    }
+
+    pub(super) fn due_frame(&self) -> Option<u64> {
+        self.rules.within_frames.map(|frames| self.origin.moment.frame.saturating_add(frames))
+    }
+
+    /// The result so far: the floor has yet to fill in the picks that it lacks.
+    pub(super) fn judge(&self, outcome: Outcome) -> Decided {
+        let mut decided = match outcome.verdict {
+            Verdict::Believed { by, how, beliefs } => self.pick_from(&beliefs, by, how),
+            Verdict::NoQuestion => Decided::blank(By::Floor, How::NoQuestion),
+            Verdict::Refused(refusal) => Decided::refused(refusal),
+        };
+        decided.dropped = outcome.removals.dropped.into_iter().collect();
+        decided.redacted = outcome.removals.redacted.into_iter().collect();
+        decided.ms = millis(outcome.took);
+        decided
+    }
+
+    fn pick_from(&self, beliefs: &Beliefs, by: By, how: How) -> Decided {
+        let mut decided = Decided::blank(by, how);
+        let mut first_refusal = None;
+        for ((id, asked), (_, legal)) in self.asked.iter().zip(self.legal.iter()) {
+            if asked.lone_option().is_some() {
+                continue;
+            }
+            let belief = beliefs.get(id);
+            decided.p.0.extend(belief.and_then(|b| b.shown(asked)).map(|p| (id.to_owned(), p)));
+
+            let current: Option<&Pick> = self.current.as_ref().and_then(|picks| picks.get(id));
+            let picker = Picker { rules: &self.rules, asked, legal, current };
+            let Origin { scope, number, .. } = &self.origin;
+            let draw = || Draws::new(scope, *number, id, Purpose::Sample).unit();
+            let unusable = || Refusal::new(Why::Error, "the model gave no usable answer");
+            match belief.ok_or_else(unusable).and_then(|belief| picker.pick(belief, draw)) {
+                Ok(pick) => decided.picks.insert(id, pick),
+                Err(refusal) => _ = first_refusal.get_or_insert((id, refusal)),
+            }
+        }
+        if let Some((id, refusal)) = first_refusal {
+            decided.message = Some(format!("{id}: {}", refusal.message));
+            if decided.picks.iter().len() == 0 {
+                (decided.by, decided.why) = (By::Floor, Some(refusal.why));
+            }
+        }
+        decided
+    }
+}

@@ -1,0 +1,7 @@
+//! What Playcall keeps on disk.
+//!
+//! This crate is stable only through the re-exports of `playcall`.
+
+mod history;
+
+pub use history::HistoryFile;

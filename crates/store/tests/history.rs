@@ -1,0 +1,64 @@
+//! The history file, as several writers and a crash leave it.
+#![cfg(test)]
+
+use std::fs;
+use std::ops::Range;
+use std::thread;
+
+use playcall_core::record::Record;
+use playcall_store::HistoryFile;
+
+/// A line as version 1 writes it.
+const LINE: &str = r#"{"v":1,"at_ms":1798000000000,"run":"r","scope":"main","seed":0,"n":0,"kind":"untyped","asked_frame":0,"frame":3,"by":"floor","how":"default","why":"no-ai","picks":{"lair":"reef"},"p":{},"ms":0,"may_learn":false,"mock":false,"nano_usd":0}"#;
+
+fn append(file: &HistoryFile, numbers: Range<u64>) {
+    for n in numbers {
+        let mut record: Record = serde_json::from_str(LINE).unwrap();
+        record.n = n;
+        file.append([&record]).unwrap();
+    }
+}
+
+fn numbers(file: &HistoryFile, count: usize) -> Vec<u64> {
+    file.last(count).unwrap().iter().map(|record| record.n).collect()
+}
+
+#[test]
+fn torn_foreign_and_newer_lines_are_passed_over_and_cost_no_later_record() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = HistoryFile::new(folder.path().join("history.jsonl"));
+    let newer = LINE.replace(r#""v":1"#, r#""v":99"#);
+    let text = format!("\u{feff}{LINE}\r\n\r\n{newer}\nnotes\n{}", &LINE[..90]);
+    fs::write(file.path(), [text.as_bytes(), &[0xE2, 0x82]].concat()).unwrap();
+    assert_eq!(numbers(&file, 10), [0]);
+    append(&file, 1..3);
+    assert_eq!(numbers(&file, 10), [0, 1, 2]);
+}
+
+#[test]
+fn rotation_bounds_the_disk_and_reading_crosses_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = HistoryFile::new(folder.path().join("history.jsonl")).rotating_at(2500);
+    append(&file, 0..100);
+    let sizes: Vec<u64> = fs::read_dir(folder.path())
+        .unwrap()
+        .map(|f| f.unwrap().metadata().unwrap().len())
+        .collect();
+    assert_eq!(sizes.iter().filter(|size| **size > 0).count(), 1 + HistoryFile::ROTATED_KEPT);
+    assert!(sizes.iter().all(|size| *size <= 2500));
+    assert_eq!(numbers(&file, 25), Vec::from_iter(75..100));
+}
+
+#[test]
+fn writers_racing_through_rotations_lose_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = || HistoryFile::new(folder.path().join("history.jsonl")).rotating_at(60_000);
+    thread::scope(|threads| {
+        for writer in 0..8 {
+            threads.spawn(move || append(&open(), writer * 100..(writer + 1) * 100));
+        }
+    });
+    let mut found = numbers(&open(), usize::MAX);
+    found.sort_unstable();
+    assert_eq!(found, Vec::from_iter(0..800));
+}
