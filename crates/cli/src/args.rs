@@ -1,0 +1,61 @@
+use std::path::PathBuf;
+use std::thread;
+
+use clap::{Args, Parser, Subcommand};
+use playcall::Config;
+
+use crate::commands::{ask, history, model};
+use crate::failure::Failure;
+
+/// A decision engine for games: typed questions in, a legal answer out.
+#[derive(Parser)]
+#[command(name = "playcall", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Answer a request {state, questions, floor?}, or JSON Lines of them
+    Ask(ask::Args),
+    /// Show recent decisions, and each option's share of them
+    History(history::Args),
+    /// Manage the embedded model
+    #[command(subcommand)]
+    Model(ModelCommand),
+}
+
+#[derive(Subcommand)]
+pub enum ModelCommand {
+    /// Download the embedded model, or copy it with its licence for shipping
+    Fetch(model::Args),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Common {
+    /// The config file [default: playcall.toml, if there is one]
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The provider to use; "none" leaves the floor alone
+    #[arg(long, global = true, value_name = "NAME")]
+    provider: Option<String>,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+impl Common {
+    pub fn config(&self) -> Result<Config, Failure> {
+        let config = self.config.as_ref().map_or_else(Config::load, Config::from_file)?;
+        // A command has no frame loop to leave a core for.
+        let config = config.default_threads(thread::available_parallelism().map_or(1, usize::from));
+        Ok(match &self.provider {
+            Some(name) => config.provider(name),
+            None => config,
+        })
+    }
+}

@@ -1,0 +1,57 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use playcall::input::{self, Document};
+use playcall::{BadRequest, Config, Decision, Engine, Rules, Untyped};
+
+use crate::failure::Failure;
+use crate::input::Input;
+use crate::show::{self, Output};
+
+const DEFAULT_DEADLINE: Duration = Duration::from_secs(60);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file of requests, or - for standard input
+    file: Option<PathBuf>,
+    /// How long to wait for each answer, once the model has loaded [default: 60000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    deadline_ms: Option<u64>,
+    /// The seed, which orders options when the config shuffles them
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failure> {
+    let input = Input::read(args.file.as_deref())?;
+    let documents = input::parse_all(&input.text).map_err(|bad| input.bad(bad))?;
+    if documents.is_empty() {
+        return Err(input.bad("there is no request in it"));
+    }
+    let check_all = |check: &dyn Fn(&Untyped) -> Result<(), BadRequest>| {
+        documents.iter().try_for_each(|document| {
+            check(&request(document)).map_err(|problem| input.bad(document.locate(problem)))
+        })
+    };
+    // Mistakes are found before the model is loaded, and its own limits before any answer.
+    check_all(&|request| request.request().check())?;
+    let deadline = args.deadline_ms.map(Duration::from_millis).or(config.deadline());
+    let rules = Rules::new().within(deadline.unwrap_or(DEFAULT_DEADLINE));
+    let engine = Engine::new(args.seed.into_iter().fold(config, Config::seed))?;
+    engine.ready();
+    check_all(&|request| engine.check(request))?;
+
+    for (at, document) in documents.iter().enumerate() {
+        let request = request(document);
+        let asked = request.request();
+        let decided = engine.decide(request.with(rules));
+        let gap = if at == 0 { "" } else { "\n" };
+        output
+            .print(&decided, || format!("{gap}{}", show::decision(asked.questions(), &decided)))?;
+    }
+    Ok(())
+}
+
+fn request(document: &Document) -> Untyped {
+    Untyped::from_value(&document.value)
+}

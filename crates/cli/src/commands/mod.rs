@@ -1,0 +1,3 @@
+pub mod ask;
+pub mod history;
+pub mod model;

@@ -1,0 +1,46 @@
+//! A file, or standard input, as text.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+
+use crate::failure::Failure;
+
+const LARGEST_MIB: u64 = 64;
+
+pub struct Input {
+    name: String,
+    pub text: String,
+}
+
+impl Input {
+    /// `-`, or no path with something piped in, means standard input.
+    pub fn read(path: Option<&Path>) -> Result<Self, Failure> {
+        if path.is_none() && io::stdin().is_terminal() {
+            return Err(Failure::BadInput("name a FILE, or - to read standard input".to_owned()));
+        }
+        let file = path.filter(|path| *path != Path::new("-"));
+        let name = file.map_or("stdin".to_owned(), |path| path.display().to_string());
+        let unread = Self { name, text: String::new() };
+
+        let source: Box<dyn Read> = match file {
+            Some(path) => Box::new(File::open(path).map_err(|cause| unread.bad(cause))?),
+            None => Box::new(io::stdin()),
+        };
+        let (largest, mut bytes) = (LARGEST_MIB * 1024 * 1024, Vec::new());
+        source.take(largest + 1).read_to_end(&mut bytes).map_err(|cause| unread.bad(cause))?;
+        if bytes.len() as u64 > largest {
+            return Err(unread.bad(format!("too large; the limit is {LARGEST_MIB} MiB")));
+        }
+        Ok(Self {
+            text: playcall::input::decode(&bytes).map_err(|cause| unread.bad(cause))?,
+            ..unread
+        })
+    }
+
+    /// Blames this input.
+    pub fn bad(&self, problem: impl Display) -> Failure {
+        Failure::BadInput(format!("{}: {problem}", self.name))
+    }
+}

@@ -1,0 +1,33 @@
+//! The `playcall` command. It parses and prints; the library does the rest.
+
+mod args;
+mod commands;
+mod failure;
+mod input;
+mod show;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::{Cli, Command, ModelCommand};
+use failure::Failure;
+use show::Output;
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    show::send_warnings_to_stderr();
+    match run(cli) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}
+
+fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
+    let output = &mut Output::new(common.json);
+    match command {
+        Command::Ask(args) => commands::ask::run(&args, common.config()?, output),
+        Command::History(args) => commands::history::run(&args, &common.config()?, output),
+        Command::Model(ModelCommand::Fetch(args)) => commands::model::fetch(&args, output),
+    }
+}

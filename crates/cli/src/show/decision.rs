@@ -1,0 +1,55 @@
+//! A decision with its probability bars.
+
+use playcall::{Criteria, Decided, Question, Questions, Value};
+
+use super::plain;
+
+const BAR_CELLS: usize = 24;
+const LONGEST_LABEL: usize = 40;
+
+pub fn decision(questions: &Questions, decided: &Decided) -> String {
+    let mut lines = Vec::new();
+    for (id, pick) in decided.picks.iter() {
+        let filled =
+            if decided.filled.iter().any(|other| other == id) { "  (filled in)" } else { "" };
+        lines.push(plain(&format!("{id}: {pick}{filled}")));
+        let rows = questions.get(id).map(|question| rows(id, question, decided));
+        lines.extend(rows.filter(|rows| !rows.is_empty()).map(bars));
+    }
+    let why = decided.why.map_or(decided.how.to_string(), |why| why.to_string());
+    lines.push(format!("by {} ({why}) in {} ms", decided.by, decided.ms));
+    lines.extend(decided.message.as_deref().map(plain));
+    for (what, paths) in [("dropped", &decided.dropped), ("redacted", &decided.redacted)] {
+        if !paths.is_empty() {
+            lines.push(plain(&format!("the sanitizer {what} {}", paths.join(", "))));
+        }
+    }
+    lines.join("\n")
+}
+
+fn rows(id: &str, question: &Question, decided: &Decided) -> Vec<(String, f64)> {
+    let given = decided.p.of(id).map(|(outcome, p)| (outcome.to_owned(), p));
+    match question.criteria() {
+        Criteria::YesNo { .. } => {
+            given.flat_map(|(yes, p)| [(yes, p), ("no".into(), 1.0 - p)]).collect()
+        }
+        Criteria::Score(levels) => {
+            let described = |((level, p), about): ((String, f64), &Value)| {
+                (format!("{level} {}", about.as_str().unwrap_or_default()), p)
+            };
+            given.zip(levels).map(described).collect()
+        }
+        _ => given.collect(),
+    }
+}
+
+/// One line for each label and its share of 1.
+pub fn bars(rows: Vec<(String, f64)>) -> String {
+    let label = |text: &str| plain(text).chars().take(LONGEST_LABEL).collect::<String>();
+    let width = rows.iter().map(|(text, _)| label(text).chars().count()).max().unwrap_or(0);
+    let bar = |(text, share): &(String, f64)| {
+        let cells = "█".repeat((share.clamp(0.0, 1.0) * BAR_CELLS as f64).round() as usize);
+        format!("  {:<width$}  {cells:░<BAR_CELLS$} {:>3.0}%", label(text), share * 100.0)
+    };
+    rows.iter().map(bar).collect::<Vec<_>>().join("\n")
+}

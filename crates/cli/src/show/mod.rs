@@ -1,0 +1,60 @@
+//! Printing, for people or as JSON.
+
+mod decision;
+mod warnings;
+
+pub use decision::{bars, decision};
+pub use warnings::send_warnings_to_stderr;
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::failure::Failure;
+
+pub struct Output {
+    json: bool,
+}
+
+impl Output {
+    pub fn new(json: bool) -> Self {
+        Self { json }
+    }
+
+    /// Prints `value` as a line of JSON, or else its wording for people.
+    pub fn print(
+        &mut self,
+        value: &impl Serialize,
+        wording: impl FnOnce() -> String,
+    ) -> Result<(), Failure> {
+        match self.json {
+            true => write_line(&serde_json::to_string(value).map_err(Failure::other)?),
+            false => write_line(&wording()),
+        }
+    }
+
+    /// Prints text that JSON output leaves out.
+    pub fn for_people(&mut self, text: &str) -> Result<(), Failure> {
+        if self.json { Ok(()) } else { write_line(text) }
+    }
+}
+
+fn write_line(line: &str) -> Result<(), Failure> {
+    writeln!(io::stdout(), "{line}").map_err(|cause| match cause.kind() {
+        io::ErrorKind::BrokenPipe => Failure::OutputClosed,
+        _ => Failure::Other(format!("cannot write the output: {cause}")),
+    })
+}
+
+/// Users' text with whatever a terminal would act on spelled out.
+pub fn plain(text: &str) -> String {
+    let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut plain = String::new();
+    for c in text.chars() {
+        match c.is_control() || reorders(c) {
+            true => plain.extend(c.escape_default()),
+            false => plain.push(c),
+        }
+    }
+    plain
+}

@@ -1,0 +1,41 @@
+use std::process::Stdio;
+
+use crate::support::*;
+
+#[test]
+fn several_processes_share_one_history() {
+    let desk = Desk::new();
+    desk.write("many.jsonl", format!("{REQUEST}\n").repeat(100));
+    let start =
+        |_| desk.command("ask many.jsonl --provider none").stdout(Stdio::null()).spawn().unwrap();
+    assert!([(); 6].map(start).iter_mut().all(|process| process.wait().unwrap().success()));
+    assert_eq!(desk.run("history --json --last 9999").lines().len(), 600);
+    assert_eq!(desk.run("history --json").lines().len(), 200);
+}
+
+#[test]
+fn history_shows_each_options_share() {
+    let desk = Desk::new();
+    let line = |pick| {
+        format!(
+            r#"{{"v":1,"at_ms":0,"run":"r","scope":"main","seed":0,"n":1,"kind":"untyped","asked_frame":0,"frame":0,"by":"ai","how":"asked","picks":{{"order":"{pick}"}},"p":{{"order":{{"hold":0.5,"push":0.4,"flee":0.1}}}},"ms":9,"may_learn":false,"mock":true,"nano_usd":21000}}"#
+        )
+    };
+    desk.write("kept.jsonl", ["hold", "hold", "push", "hold"].map(line).join("\n"));
+    let shown = desk.write("playcall.toml", "history = 'kept.jsonl'").run("history").out;
+    for (option, share) in [("hold", "75%"), ("push", "25%"), ("flee", " 0%")] {
+        assert!(
+            shown.lines().any(|line| line.trim().starts_with(option) && line.ends_with(share)),
+            "{shown}"
+        );
+    }
+}
+
+#[test]
+fn history_can_be_switched_off() {
+    let desk = Desk::new();
+    desk.write("one.json", REQUEST).write("playcall.toml", "history = false\nprovider = 'none'");
+    assert_eq!(desk.run("ask one.json").code, 0);
+    assert_eq!(desk.run("history").out, "History is switched off.\n");
+    assert!(!desk.path("home").exists());
+}

@@ -1,0 +1,109 @@
+//! The network's arithmetic, on SIMD kernels that are chosen at run time.
+
+use rayon::prelude::*;
+use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
+use rten_simd::{SimdOp, SimdUnaryOp};
+use rten_tensor::{Matrix, MatrixLayout};
+use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Sum, SumSquareSub};
+
+use super::HIDDEN;
+use super::weights::Weights;
+use crate::ModelError;
+
+/// Few enough rows that two threads share a short batch, and enough to be worth handing out.
+const ROWS_A_TASK: usize = 16;
+
+thread_local! {
+    static GEMM: GemmExecutor = GemmExecutor::new();
+}
+
+/// `rows` by `columns` of `data`, with rows `stride` apart.
+pub(super) fn view(
+    data: &[f32],
+    [rows, columns]: [usize; 2],
+    stride: usize,
+) -> Result<Matrix<'_>, ModelError> {
+    Matrix::from_slice_with_strides([rows, columns], data, [stride, 1]).map_err(ModelError::failed)
+}
+
+/// Sets `out` to `a` times `b`.
+pub(super) fn multiply(out: &mut Vec<f32>, a: Matrix, b: Matrix) -> Result<(), ModelError> {
+    out.resize(a.rows() * b.cols(), 0.0);
+    let (a, b) = (GemmInputA::Unpacked(a), GemmInputB::Unpacked(b));
+    GEMM.with(|gemm| gemm.gemm(out, a, b, GemmOptions::default())).map_err(ModelError::failed)
+}
+
+pub(super) fn gelu(values: &mut [f32]) {
+    values.par_chunks_mut(ROWS_A_TASK * HIDDEN).for_each(|chunk| Gelu {}.map_mut(chunk));
+}
+
+pub(super) struct Linear {
+    weight: PackedBMatrix<f32>,
+    bias: Vec<f32>,
+    inputs: usize,
+}
+
+impl Linear {
+    /// Several `names` become one layer with their outputs side by side.
+    pub(super) fn load(
+        weights: &Weights,
+        names: &[String],
+        [outputs, inputs]: [usize; 2],
+    ) -> Result<Self, ModelError> {
+        let (mut weight, mut bias) = (Vec::new(), Vec::new());
+        for name in names {
+            weight.append(&mut weights.tensor(&format!("{name}.weight"), &[outputs, inputs])?);
+            bias.append(&mut weights.tensor(&format!("{name}.bias"), &[outputs])?);
+        }
+        let weight = view(&weight, [bias.len(), inputs], inputs)?;
+        Ok(Self { weight: GEMM.with(|gemm| gemm.prepack_b(weight.transposed())), bias, inputs })
+    }
+
+    pub(super) fn apply(&self, input: &[f32], out: &mut Vec<f32>) -> Result<(), ModelError> {
+        out.resize(input.len() / self.inputs * self.bias.len(), 0.0);
+        self.run(input, out, 0.0)
+    }
+
+    /// Adds the layer's output to `residual`.
+    pub(super) fn add_to(&self, input: &[f32], residual: &mut [f32]) -> Result<(), ModelError> {
+        self.run(input, residual, 1.0)
+    }
+
+    fn run(&self, input: &[f32], out: &mut [f32], beta: f32) -> Result<(), ModelError> {
+        let input = view(input, [input.len() / self.inputs, self.inputs], self.inputs)?;
+        let (a, b) = (GemmInputA::Unpacked(input), GemmInputB::Packed(&self.weight));
+        let bias = Some(BiasVector::Row(&self.bias));
+        let options = GemmOptions { beta, bias, ..GemmOptions::default() };
+        GEMM.with(|gemm| gemm.gemm(out, a, b, options)).map_err(ModelError::failed)
+    }
+}
+
+pub(super) struct LayerNorm {
+    scale: Vec<f32>,
+    bias: Vec<f32>,
+}
+
+impl LayerNorm {
+    pub(super) fn load(weights: &Weights, parent: &str) -> Result<Self, ModelError> {
+        Ok(Self {
+            scale: weights.tensor(&format!("{parent}.LayerNorm.weight"), &[HIDDEN])?,
+            bias: weights.tensor(&format!("{parent}.LayerNorm.bias"), &[HIDDEN])?,
+        })
+    }
+
+    pub(super) fn apply(&self, rows: &mut [f32]) {
+        const EPSILON: f32 = 1e-7;
+        rows.par_chunks_mut(HIDDEN).with_min_len(ROWS_A_TASK).for_each(|row| {
+            let mean = Sum::new(row).dispatch() / HIDDEN as f32;
+            let variance = SumSquareSub::new(row, mean).dispatch() / HIDDEN as f32;
+            let options = NormalizeOptions {
+                pre_scale_bias: mean,
+                scale: (variance + EPSILON).sqrt().recip(),
+                element_scale: Some(&self.scale),
+                bias: 0.0,
+                element_bias: Some(&self.bias),
+            };
+            Normalize::new_mut(row, options).dispatch();
+        });
+    }
+}

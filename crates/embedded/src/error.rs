@@ -1,0 +1,42 @@
+use std::error::Error;
+use std::path::{Path, PathBuf};
+
+/// Why the embedded model cannot be had. The message says what to do.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct ModelError(#[from] pub(crate) Cause);
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Cause {
+    #[error(
+        "the embedded model is not on this computer and cannot be downloaded ({0}). Run `playcall \
+         model fetch` when online, or set `path` under [providers.embedded] to a folder made by \
+         `playcall model fetch --to DIR`"
+    )]
+    Offline(String),
+    #[error(
+        "cannot load the embedded model from {}: {cause}. `playcall model fetch --to DIR` makes \
+         a complete model folder; a damaged file in the cache is downloaded again once deleted",
+        path.display()
+    )]
+    Unreadable { path: PathBuf, cause: String },
+    #[error("cannot write {}: {cause}", path.display())]
+    Unwritable { path: PathBuf, cause: std::io::Error },
+    #[error("the embedded model failed: {0}")]
+    Failed(String),
+}
+
+impl ModelError {
+    pub(crate) fn unreadable(path: &Path, cause: impl ToString) -> Self {
+        Self(Cause::Unreadable { path: path.to_owned(), cause: cause.to_string() })
+    }
+
+    pub(crate) fn failed(cause: impl ToString) -> Self {
+        Self(Cause::Failed(cause.to_string()))
+    }
+
+    pub(crate) fn offline(error: &dyn Error) -> Self {
+        let root = std::iter::successors(Some(error), |error| (*error).source()).last();
+        Self(Cause::Offline(root.unwrap_or(error).to_string()))
+    }
+}

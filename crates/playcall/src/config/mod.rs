@@ -1,0 +1,177 @@
+//! An engine's settings: from a file or text, then the environment, then the caller.
+
+mod file;
+mod providers;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, fs};
+
+use playcall_core::decision::Rules;
+use playcall_core::record::Record;
+use playcall_core::sanitize::Sanitizer;
+use playcall_core::scope::Pace;
+use playcall_store::HistoryFile;
+
+use crate::{Error, input};
+use file::{History, Keys, Preset, Threads};
+
+const DEFAULT_FILE: &str = "playcall.toml";
+
+/// An engine's settings.
+///
+/// `PLAYCALL_PROVIDER` and `PLAYCALL_SEED` override the file or text, and the methods here override
+/// both.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Config {
+    pub(crate) keys: Keys,
+    /// Where history is kept by default.
+    home: Option<PathBuf>,
+    default_threads: Threads,
+}
+
+impl Config {
+    /// Reads `playcall.toml` in the working folder, or takes the defaults if there is none.
+    pub fn load() -> Result<Self, Error> {
+        match fs::symlink_metadata(DEFAULT_FILE) {
+            Ok(_) => Self::from_file(DEFAULT_FILE),
+            Err(_) => Self::from_toml(""),
+        }
+    }
+
+    /// Reads a file. Relative paths in it start from its folder.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let in_file = |problem: String| Error::Config(format!("{}: {problem}", path.display()));
+        let bytes = fs::read(path).map_err(|cause| in_file(cause.to_string()))?;
+        let text = input::decode(&bytes).map_err(|cause| in_file(cause.to_string()))?;
+        let mut config = Self::parse(&text).map_err(in_file)?;
+        config.keys.anchor_paths(path.parent().unwrap_or(path));
+        config.with_environment()
+    }
+
+    /// Reads the text of a config file.
+    pub fn from_toml(text: &str) -> Result<Self, Error> {
+        Self::parse(text).map_err(Error::Config)?.with_environment()
+    }
+
+    /// For players' machines: no network, no environment and no history. The floor answers alone
+    /// until [`model_folder`](Self::model_folder) names a copy of the embedded model.
+    pub fn shipped() -> Self {
+        let keys = Keys { preset: Some(Preset::Shipped), ..Keys::default() };
+        Self { keys, home: None, default_threads: None }
+    }
+
+    fn parse(text: &str) -> Result<Self, String> {
+        let keys = toml::from_str(text).map_err(|error| error.to_string().trim_end().to_owned())?;
+        let config = Self { keys, ..Self::shipped() };
+        config.check_providers().map(|()| config)
+    }
+
+    fn with_environment(mut self) -> Result<Self, Error> {
+        if self.is_shipped() {
+            return Ok(self);
+        }
+        let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
+        let text = |name| variable(name).map(|value| value.to_string_lossy().trim().to_owned());
+        let data_folder = || Some(dirs::data_local_dir()?.join("playcall"));
+        self.home = variable("PLAYCALL_HOME").map(PathBuf::from).or_else(data_folder);
+        if let Some(seed) = text("PLAYCALL_SEED") {
+            let problem = format!("PLAYCALL_SEED must be a whole number from 0 up, not {seed:?}");
+            self.keys.seed = seed.parse().map_err(|_| Error::Config(problem))?;
+        }
+        Ok(match text("PLAYCALL_PROVIDER") {
+            Some(name) => self.provider(name),
+            None => self,
+        })
+    }
+
+    /// Has the provider of this name answer for every use. `"none"` leaves the floor alone.
+    pub fn provider(mut self, name: impl Into<String>) -> Self {
+        self.keys.provider = Some(name.into());
+        self.keys.uses.clear();
+        self
+    }
+
+    /// Reads the embedded model from a folder made by `playcall model fetch --to DIR`.
+    pub fn model_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        let embedded = self.keys.providers.entry(providers::EMBEDDED.to_owned()).or_default();
+        embedded.path = Some(folder.into());
+        self
+    }
+
+    /// The embedded model's threads, unless its table sets `threads`. The default is every core
+    /// but one.
+    pub fn default_threads(self, threads: usize) -> Self {
+        Self { default_threads: NonZeroUsize::new(threads), ..self }
+    }
+
+    /// Sets the seed of every draw.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.keys.seed = seed;
+        self
+    }
+
+    /// Sets the game's name in history.
+    pub fn game(mut self, name: impl Into<String>) -> Self {
+        self.keys.game = Some(name.into());
+        self
+    }
+
+    /// Keeps history at `path`.
+    pub fn history_at(mut self, path: impl Into<PathBuf>) -> Self {
+        self.keys.history = Some(History::At(path.into()));
+        self
+    }
+
+    /// Keeps no history file.
+    pub fn without_history(mut self) -> Self {
+        self.keys.history = Some(History::Kept(false));
+        self
+    }
+
+    /// Limits how often each scope may ask.
+    pub fn pace(mut self, pace: Pace) -> Self {
+        self.keys.pace = Some(pace);
+        self
+    }
+
+    /// Sets what a model may see of a state.
+    pub fn sanitizer(mut self, sanitizer: Sanitizer) -> Self {
+        self.keys.sanitize = sanitizer;
+        self
+    }
+
+    /// The deadline of an ask that sets none, if the config replaces the provider's.
+    pub fn deadline(&self) -> Option<Duration> {
+        self.keys.asks.deadline_ms.map(|ms| Duration::from_millis(ms.get()))
+    }
+
+    /// Where history is kept, if anywhere.
+    pub fn history_path(&self) -> Option<PathBuf> {
+        match &self.keys.history {
+            Some(History::At(path)) => Some(path.clone()),
+            Some(History::Kept(false)) => None,
+            Some(History::Kept(true)) | None => Some(self.home.as_ref()?.join("history.jsonl")),
+        }
+    }
+
+    /// The last `count` records of the history file, oldest first, with no engine started.
+    pub fn read_history(&self, count: usize) -> Result<Vec<Record>, Error> {
+        let Some(path) = self.history_path() else { return Ok(Vec::new()) };
+        HistoryFile::new(&path)
+            .last(count)
+            .map_err(Error::system(format!("read {}", path.display())))
+    }
+
+    pub(crate) fn default_rules(&self) -> Rules {
+        let rules = Rules::new().shuffle(self.keys.asks.shuffle);
+        self.deadline().map_or(rules, |deadline| rules.within(deadline))
+    }
+
+    fn is_shipped(&self) -> bool {
+        self.keys.preset == Some(Preset::Shipped)
+    }
+}

@@ -1,0 +1,47 @@
+//! The driver with no threads: the worker runs inside `tick`, on tick time.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crossbeam_channel::Receiver;
+use playcall_core::dispatch::Time;
+
+use super::recorder::Recorder;
+use super::utc_now;
+use super::worker::{Message, Worker};
+
+pub(crate) struct Inline {
+    worker: Worker,
+    inbox: Receiver<Message>,
+    recorder: Arc<Recorder>,
+    utc_at_start: Duration,
+    pub(super) now: Duration,
+    wake: Option<Duration>,
+}
+
+impl Inline {
+    pub(super) fn new(worker: Worker, inbox: Receiver<Message>, recorder: Arc<Recorder>) -> Self {
+        Self { worker, inbox, recorder, utc_at_start: utc_now(), now: Duration::ZERO, wake: None }
+    }
+
+    /// Handles everything that happens up to `target`, each thing at its own time.
+    pub(super) fn run_until(&mut self, target: Duration) {
+        while self.run_one(target) {}
+        self.now = self.now.max(target);
+        self.recorder.write_waiting();
+    }
+
+    /// Handles the next thing that happens by `limit`, if anything does.
+    pub(super) fn run_one(&mut self, limit: Duration) -> bool {
+        let message = self.inbox.try_recv().ok();
+        if message.is_none() {
+            let Some(wake) = self.wake.filter(|wake| self.now < *wake && *wake <= limit) else {
+                return false;
+            };
+            self.now = wake;
+        }
+        let time = Time { running: self.now, utc: self.utc_at_start.saturating_add(self.now) };
+        self.wake = self.worker.step(time, message);
+        true
+    }
+}

@@ -1,0 +1,118 @@
+//! What carries messages to the dispatcher, tells it the time and performs its effects.
+
+mod background;
+mod budget;
+mod inline;
+mod recorder;
+mod worker;
+
+pub(crate) use budget::ByteBudget;
+pub(crate) use recorder::Recorder;
+pub(crate) use worker::{Address, Message};
+
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use crossbeam_channel::Sender;
+use parking_lot::Mutex;
+use playcall_core::dispatch::Settings;
+
+use crate::Error;
+use background::Background;
+use inline::Inline;
+use worker::Worker;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Background,
+    Inline,
+}
+
+pub(crate) struct Driver {
+    inbox: Sender<Message>,
+    runner: Runner,
+}
+
+enum Runner {
+    Background(Background),
+    Inline(Box<Mutex<Inline>>),
+}
+
+impl Driver {
+    pub(crate) fn start(
+        mode: Mode,
+        settings: Settings,
+        recorder: Arc<Recorder>,
+    ) -> Result<Self, Error> {
+        let (inbox, received) = crossbeam_channel::unbounded();
+        let worker = Worker::new(settings, recorder.clone(), inbox.clone());
+        let runner = match mode {
+            Mode::Background => Runner::Background(Background::start(worker, received, recorder)?),
+            Mode::Inline => {
+                Runner::Inline(Box::new(Mutex::new(Inline::new(worker, received, recorder))))
+            }
+        };
+        Ok(Self { inbox, runner })
+    }
+
+    pub(crate) fn now(&self) -> Duration {
+        match &self.runner {
+            Runner::Background(background) => background.now(),
+            Runner::Inline(inline) => inline.lock().now,
+        }
+    }
+
+    pub(crate) fn send(&self, message: Message) {
+        // With the worker gone, tickets still end at their deadlines.
+        _ = self.inbox.send(message);
+    }
+
+    /// A scope has ticked. `last_tick` is that scope's place on the simulated clock, which lets
+    /// several scopes tick through the same stretch of time.
+    pub(crate) fn tick(&self, last_tick: &mut Option<Duration>, passed: Duration) {
+        if let Runner::Inline(inline) = &self.runner {
+            let mut inline = inline.lock();
+            let target = last_tick.unwrap_or(inline.now).saturating_add(passed);
+            inline.run_until(target);
+            *last_tick = Some(target);
+        }
+    }
+
+    /// For a waiting call: skips a simulated clock to the next event, or at most to `limit`.
+    /// Returns false on a real clock, where the caller has to sleep.
+    pub(crate) fn skip_ahead(&self, last_tick: &mut Option<Duration>, limit: Duration) -> bool {
+        let Runner::Inline(inline) = &self.runner else { return false };
+        let mut inline = inline.lock();
+        if !inline.run_one(limit) {
+            inline.run_until(limit);
+        }
+        last_tick.iter_mut().for_each(|last_tick| *last_tick = inline.now);
+        true
+    }
+
+    /// With no threads, does the worker's waiting jobs now.
+    pub(crate) fn catch_up(&self) {
+        self.tick(&mut None, Duration::ZERO);
+    }
+
+    pub(crate) fn flush(&self) {
+        let (done, finished) = crossbeam_channel::bounded(0);
+        self.send(Message::Flush(done));
+        self.catch_up();
+        _ = finished.recv();
+    }
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        self.send(Message::Stop);
+        self.catch_up();
+        if let Runner::Background(background) = &mut self.runner {
+            background.join();
+        }
+    }
+}
+
+pub(crate) fn utc_now() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+}

@@ -1,0 +1,87 @@
+//! Performs the dispatcher's effects. Both drivers run this; they differ in who tells the time.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use atomic_waker::AtomicWaker;
+use crossbeam_channel::Sender;
+use playcall_core::dispatch::{CallId, Dispatcher, Effect, Routes, Settings, Time};
+use playcall_core::message::{Ending, Outcome, Submission};
+use playcall_core::provider::{Failure, Reply};
+
+use super::budget::Permit;
+use super::recorder::{Chore, Recorder};
+
+/// Where an ask's outcome goes: its scope's mailbox, with a nudge for whoever waits on it.
+#[derive(Clone)]
+pub(crate) struct Address {
+    pub(crate) mailbox: Sender<Outcome>,
+    pub(crate) waiter: Arc<AtomicWaker>,
+}
+
+pub(crate) enum Message {
+    Submit(Submission, Address, Permit),
+    TicketEnded(Ending),
+    CallEnded(CallId, Result<Reply, Failure>),
+    /// The sender is dropped once everything before this is on disk.
+    Flush(Sender<()>),
+    Stop,
+}
+
+pub(crate) struct Worker {
+    dispatcher: Dispatcher<Address>,
+    routes: Routes,
+    recorder: Arc<Recorder>,
+    inbox: Sender<Message>,
+}
+
+impl Worker {
+    pub(crate) fn new(settings: Settings, recorder: Arc<Recorder>, inbox: Sender<Message>) -> Self {
+        Self {
+            routes: settings.routes.clone(),
+            dispatcher: Dispatcher::new(settings),
+            recorder,
+            inbox,
+        }
+    }
+
+    /// Handles the time and a message, and returns when it next needs the time.
+    pub(super) fn step(&mut self, time: Time, message: Option<Message>) -> Option<Duration> {
+        self.dispatcher.set_time(time);
+        let mut chore = None;
+        match message {
+            Some(Message::Submit(ask, address, _permit)) => self.dispatcher.submit(ask, address),
+            Some(Message::TicketEnded(ending)) => self.dispatcher.ticket_ended(ending),
+            Some(Message::CallEnded(call, result)) => self.dispatcher.call_ended(call, result),
+            Some(Message::Flush(done)) => chore = Some(Chore::Flush(done)),
+            Some(Message::Stop) => {
+                self.dispatcher.shut_down();
+                chore = Some(Chore::Stop);
+            }
+            None => {}
+        }
+        while let Some(effect) = self.dispatcher.next_effect() {
+            self.perform(effect);
+        }
+        chore.into_iter().for_each(|chore| self.recorder.send(chore));
+
+        let providers = self.routes.all().filter_map(|provider| provider.advance(time.running));
+        providers.chain(self.dispatcher.next_wake()).min()
+    }
+
+    fn perform(&self, effect: Effect<Address>) {
+        match effect {
+            Effect::Deliver(address, outcome) => {
+                // A scope that is gone has nobody left to tell.
+                _ = address.mailbox.send(outcome);
+                address.waiter.wake();
+            }
+            Effect::Start(provider, call, order) => {
+                let inbox = self.inbox.clone();
+                let respond = move |result| _ = inbox.send(Message::CallEnded(call, result));
+                self.routes.provider(provider).start(order.into_call(respond));
+            }
+            Effect::Record(record) => self.recorder.add(*record),
+        }
+    }
+}

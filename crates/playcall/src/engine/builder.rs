@@ -1,0 +1,84 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use playcall_core::decision::Use;
+use playcall_core::dispatch::{Intake, Routes, Settings};
+use playcall_core::provider::Provider;
+use playcall_store::HistoryFile;
+
+use super::{Engine, Runtime};
+use crate::driver::{ByteBudget, Driver, Mode, Recorder, utc_now};
+use crate::{Config, Error};
+
+/// Sets up an engine with the parts that a config cannot name.
+#[must_use]
+pub struct Builder {
+    config: Config,
+    provider: Option<(String, Arc<dyn Provider>)>,
+    mode: Mode,
+}
+
+impl Builder {
+    pub(super) fn new(config: Config) -> Self {
+        Self { config, provider: None, mode: Mode::Background }
+    }
+
+    /// Has this provider answer in place of the configured ones. `name` is for history.
+    pub fn provider(self, name: impl Into<String>, provider: impl Provider) -> Self {
+        Self { provider: Some((name.into(), Arc::new(provider))), ..self }
+    }
+
+    /// Starts no threads. The worker's job, writing history included, is then done inside `tick`
+    /// and on its clock, and a waiting call skips that clock ahead rather than sleeping. It suits
+    /// providers that have no threads either.
+    pub fn without_threads(self) -> Self {
+        Self { mode: Mode::Inline, ..self }
+    }
+
+    /// Starts the engine. A model that must load does so in the background.
+    pub fn build(self) -> Result<Engine, Error> {
+        let Self { config, provider, mode } = self;
+        let routes = match provider {
+            Some((name, provider)) => only(&name, provider),
+            None => config.routes().map_err(Error::Config)?,
+        };
+        let recorder = Arc::new(Recorder::open(config.history_path().map(HistoryFile::new)));
+        let intake = || Intake::new(config.keys.sanitize.clone());
+        let settings = Settings {
+            routes: routes.clone(),
+            intake: intake(),
+            queue_limit: config.keys.asks.queue,
+            run: run_name(),
+        };
+        let deadline_of = |used_for: &Use| {
+            let profile = routes.serving(*used_for).next().map(Provider::profile);
+            profile.map_or(super::DEADLINE_WITH_NO_MODEL, |profile| profile.default_deadline())
+        };
+        let runtime = Runtime {
+            driver: Driver::start(mode, settings, recorder.clone())?,
+            recorder,
+            backlog: ByteBudget::default(),
+            intake: intake(),
+            rules: config.default_rules(),
+            deadlines: Use::ALL.iter().map(deadline_of).collect(),
+            scopes_made: AtomicU64::new(0),
+            routes,
+            config,
+        };
+        runtime.routes.serving(Use::Decide).for_each(Provider::open);
+        Ok(Engine::in_new_scope(Arc::new(runtime), "main".into()))
+    }
+}
+
+fn only(name: &str, provider: Arc<dyn Provider>) -> Routes {
+    let mut routes = Routes::default();
+    let id = routes.add(name, provider);
+    Use::ALL.iter().for_each(|used_for| routes.serve(*used_for, vec![id]));
+    routes
+}
+
+fn run_name() -> String {
+    static ENGINES_MADE: AtomicU64 = AtomicU64::new(0);
+    let engine = ENGINES_MADE.fetch_add(1, Ordering::Relaxed);
+    format!("{:x}-{:x}-{engine}", utc_now().as_millis(), std::process::id())
+}

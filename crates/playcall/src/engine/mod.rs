@@ -1,0 +1,202 @@
+//! What a game holds: the engine, its tickets and its agents.
+
+mod agent;
+mod builder;
+mod scope;
+mod ticket;
+
+pub use agent::Agent;
+pub use builder::Builder;
+pub use scope::ScopeSettings;
+pub use ticket::{Ticket, Waiting};
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::time::{Duration, Instant};
+use std::{fmt, thread};
+
+use playcall_core::answer::Decided;
+use playcall_core::decision::{Decision, Rules, Use};
+use playcall_core::dispatch::{Intake, Routes};
+use playcall_core::provider::{Provider, Status};
+use playcall_core::record::Record;
+use playcall_core::request::BadRequest;
+use playcall_core::scope::Totals;
+
+use crate::driver::{ByteBudget, Driver, Recorder};
+use crate::{Config, Error};
+use scope::{Asker, SharedScope};
+
+/// The worker says at once that there is no model; this only bounds the wait for it to say so.
+const DEADLINE_WITH_NO_MODEL: Duration = Duration::from_millis(2500);
+
+/// A handle on one scope of a running engine. Clones share it, and any thread may use them.
+///
+/// Each frame, call [`tick`](Self::tick), then [`ask`](Self::ask) and poll. None of these blocks.
+/// When the last handle and ticket are dropped, history is written out and the threads stop.
+#[derive(Clone)]
+pub struct Engine {
+    scope: Arc<SharedScope>,
+}
+
+/// What the scopes of one engine share.
+struct Runtime {
+    driver: Driver,
+    recorder: Arc<Recorder>,
+    backlog: ByteBudget,
+    routes: Routes,
+    intake: Intake,
+    rules: Rules,
+    /// The provider's deadline, by use.
+    deadlines: Vec<Duration>,
+    scopes_made: AtomicU64,
+    config: Config,
+}
+
+impl Engine {
+    /// Starts an engine from `playcall.toml`, or with the defaults if there is none.
+    pub fn start() -> Result<Self, Error> {
+        Self::new(Config::load()?)
+    }
+
+    /// Starts an engine. A model that must load does so in the background, while the floor answers.
+    pub fn new(config: Config) -> Result<Self, Error> {
+        Self::builder(config).build()
+    }
+
+    /// For an engine with a provider of your own, or with no threads.
+    pub fn builder(config: Config) -> Builder {
+        Builder::new(config)
+    }
+
+    /// An engine for tests: `model` answers, on tick time, with no threads, files or environment.
+    pub fn simulated(model: impl Provider) -> Result<Self, Error> {
+        Self::builder(Config::shipped()).provider("simulated", model).without_threads().build()
+    }
+
+    fn in_new_scope(runtime: Arc<Runtime>, settings: ScopeSettings) -> Self {
+        Self { scope: Arc::new(SharedScope::new(runtime, settings)) }
+    }
+
+    /// A handle on a new scope, such as a match or a room. It shares this engine's models and
+    /// history, and has its own frames, draws, pace, reuse and totals.
+    pub fn scope(&self, settings: impl Into<ScopeSettings>) -> Self {
+        Self::in_new_scope(self.scope.runtime.clone(), settings.into())
+    }
+
+    /// A line for one character, under the name that history is to show.
+    pub fn agent<A: Clone>(&self, name: impl ToString) -> Agent<A> {
+        Agent::new(self.clone(), name.to_string().into())
+    }
+
+    /// Asks, and returns at once.
+    pub fn ask<D: Decision>(&self, decision: D) -> Ticket<D::Answer> {
+        Ticket::open(&self.scope, decision, Asker::default())
+    }
+
+    /// Moves to `frame`. Answers land and deadlines fire here, in the order asked.
+    ///
+    /// `now` is the game's time from any start. Only its steps forward count.
+    pub fn tick(&self, frame: u64, now: Duration) {
+        self.scope.tick(frame, now);
+    }
+
+    /// Asks and blocks for the answer, for turn-based and headless games. Part of the deadline may
+    /// go on waiting for the model to load.
+    pub fn decide<D: Decision>(&self, decision: D) -> Decided<D::Answer> {
+        if !self.status_for(D::USE).is_starting() {
+            return self.ask(decision).wait();
+        }
+        let runtime = &self.scope.runtime;
+        let deadline = decision.rules().or(runtime.rules).deadline();
+        let (deadline, started) =
+            (deadline.unwrap_or(runtime.deadlines[D::USE as usize]), Instant::now());
+        self.wait_for_models(D::USE, deadline);
+        let left = deadline.checked_sub(started.elapsed());
+        // With no time left the model is still loading, and the ask says so at once.
+        self.ask(decision.with(Rules::new().within(left.unwrap_or(deadline)))).wait()
+    }
+
+    /// How the model for a game's own decisions stands, for a loading screen.
+    pub fn status(&self) -> Status {
+        self.status_for(Use::Decide)
+    }
+
+    /// How the model for a use stands. The first call starts it loading.
+    pub fn status_for(&self, used_for: Use) -> Status {
+        let mut status = Status::Unavailable("the provider is \"none\"".to_owned());
+        for provider in self.scope.runtime.routes.serving(used_for) {
+            provider.open();
+            status = provider.status();
+            if !matches!(status, Status::Unavailable(_)) {
+                break;
+            }
+        }
+        status
+    }
+
+    /// Blocks until the model for a game's own decisions has loaded, or has failed to.
+    pub fn ready(&self) -> Status {
+        self.ready_for(Use::Decide)
+    }
+
+    /// Blocks until the model for a use has loaded, or has failed to.
+    pub fn ready_for(&self, used_for: Use) -> Status {
+        self.wait_for_models(used_for, Duration::MAX);
+        self.status_for(used_for)
+    }
+
+    fn wait_for_models(&self, used_for: Use, at_most: Duration) {
+        let started = Instant::now();
+        while self.status_for(used_for).is_starting() && started.elapsed() < at_most {
+            thread::sleep(Duration::from_millis(2));
+        }
+    }
+
+    /// Finds what would make this engine answer `bad`, the limits of a loaded model included. It
+    /// does the worker's parsing on this thread, so it is for tools and tests.
+    pub fn check<D: Decision>(&self, decision: &D) -> Result<(), BadRequest> {
+        let runtime = &self.scope.runtime;
+        let (request, _) = runtime.intake.prepare(&decision.request(), &[])?;
+        let ready =
+            runtime.routes.serving(D::USE).find(|provider| provider.status() == Status::Ready);
+        let asks_model = request.questions().iter().len() > 0;
+        ready.filter(|_| asks_model).map_or(Ok(()), |provider| provider.assess(&request).map(drop))
+    }
+
+    /// Sets the players' names, which the sanitizer scrubs from this scope's later asks.
+    pub fn set_player_names(&self, names: impl IntoIterator<Item = impl Into<String>>) {
+        let names = names.into_iter().map(Into::into).collect();
+        self.scope.state.lock().scope.set_players(names);
+    }
+
+    /// This scope's running totals.
+    pub fn totals(&self) -> Totals {
+        let mut state = self.scope.state.lock();
+        self.scope.collect(&mut state);
+        state.scope.totals()
+    }
+
+    /// The last 200 records of all scopes and of earlier runs, oldest first. A decision appears
+    /// shortly after both its ticket and its call have ended.
+    pub fn history(&self) -> Vec<Record> {
+        self.scope.runtime.driver.catch_up();
+        self.scope.runtime.recorder.recent()
+    }
+
+    /// How many decisions history has missed, because the disk or the worker could not keep up.
+    pub fn unrecorded(&self) -> u64 {
+        self.scope.runtime.recorder.lost()
+    }
+
+    /// Blocks until history holds every decision whose ticket and call have ended.
+    pub fn flush(&self) {
+        self.scope.runtime.driver.flush();
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine").field("totals", &self.totals()).finish_non_exhaustive()
+    }
+}

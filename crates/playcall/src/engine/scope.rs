@@ -1,0 +1,180 @@
+//! A scope as threads share it: behind a lock, with a mailbox that the worker fills.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, Sender};
+use parking_lot::Mutex;
+use playcall_core::answer::{Picks, Refusal, Why};
+use playcall_core::decision::Decision;
+use playcall_core::message::{Outcome, ScopeInfo};
+use playcall_core::scope::{Ask, Landing, Pace, Scope};
+
+use super::Runtime;
+use super::ticket::{Land, Promise, Slot};
+use crate::driver::{Address, Message};
+
+/// What sets a scope apart from its engine. A name alone converts into this.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ScopeSettings {
+    name: String,
+    game: Option<String>,
+    seed: Option<u64>,
+    pace: Option<Pace>,
+}
+
+impl ScopeSettings {
+    /// A scope with the engine's settings. The name goes into history and into every draw.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), game: None, seed: None, pace: None }
+    }
+
+    /// Sets the game's name in history.
+    pub fn game(self, name: impl Into<String>) -> Self {
+        Self { game: Some(name.into()), ..self }
+    }
+
+    /// Sets the seed.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Limits how often it may ask.
+    pub fn pace(self, pace: Pace) -> Self {
+        Self { pace: Some(pace), ..self }
+    }
+}
+
+impl From<&str> for ScopeSettings {
+    fn from(name: &str) -> Self {
+        Self::new(name)
+    }
+}
+
+impl From<String> for ScopeSettings {
+    fn from(name: String) -> Self {
+        Self::new(name)
+    }
+}
+
+/// Who is asking, when it is an agent.
+#[derive(Default)]
+pub(super) struct Asker {
+    pub(super) agent: Option<Arc<str>>,
+    pub(super) current: Option<Picks>,
+}
+
+pub(super) struct SharedScope {
+    pub(super) runtime: Arc<Runtime>,
+    pub(super) state: Mutex<State>,
+    mailbox: (Sender<Outcome>, Receiver<Outcome>),
+}
+
+pub(super) struct State {
+    pub(super) scope: Scope<Box<dyn Land>>,
+    last_tick: Option<Duration>,
+}
+
+/// How a waiting call stands.
+pub(super) enum Wait {
+    /// The answer has landed, or another thread is landing it and will say so.
+    Over,
+    AtMost(Duration),
+}
+
+impl SharedScope {
+    pub(super) fn new(runtime: Arc<Runtime>, settings: ScopeSettings) -> Self {
+        let keys = &runtime.config.keys;
+        let info = ScopeInfo {
+            id: runtime.scopes_made.fetch_add(1, Ordering::Relaxed),
+            name: settings.name,
+            game: settings.game.or_else(|| keys.game.clone()),
+            seed: settings.seed.unwrap_or(keys.seed),
+        };
+        let state = State { scope: Scope::new(info, settings.pace.or(keys.pace)), last_tick: None };
+        Self { runtime, state: Mutex::new(state), mailbox: crossbeam_channel::unbounded() }
+    }
+
+    pub(super) fn ask<D: Decision>(
+        &self,
+        decision: D,
+        asker: Asker,
+    ) -> (u64, Arc<Slot<D::Answer>>) {
+        let runtime = &*self.runtime;
+        let request = decision.request();
+        let permit = runtime.backlog.take(request.size());
+        let backlogged =
+            || Refusal::throttled(Why::Busy, "asks come faster than they can be read", None);
+        let ask = Ask {
+            kind: D::KIND,
+            used_for: D::USE,
+            agent: asker.agent,
+            current: asker.current,
+            request,
+            rules: decision.rules().or(runtime.rules),
+            default_deadline: runtime.deadlines[D::USE as usize],
+            refusal: permit.is_none().then(backlogged),
+            at: runtime.driver.now(),
+        };
+        let slot = Arc::new(Slot::default());
+        let address = Address { mailbox: self.mailbox.0.clone(), waiter: slot.waiter.clone() };
+        let promise = Promise { decision, slot: slot.clone(), submitted: permit.is_some() };
+
+        // Sent under the lock, so that it reaches the worker before word of the ticket's end.
+        let mut state = self.state.lock();
+        self.collect(&mut state);
+        let submission = state.scope.ask(ask, Box::new(promise));
+        let number = submission.number();
+        match permit {
+            Some(permit) => runtime.driver.send(Message::Submit(submission, address, permit)),
+            None => runtime.recorder.count_lost(1),
+        }
+        (number, slot)
+    }
+
+    pub(super) fn tick(&self, frame: u64, now: Duration) {
+        let landed: Vec<_> = {
+            let state = &mut *self.state.lock();
+            let passed = state.scope.tick(frame, now);
+            self.runtime.driver.tick(&mut state.last_tick, passed);
+            self.collect(state);
+            std::iter::from_fn(|| state.scope.land_due()).collect()
+        };
+        landed.into_iter().for_each(|landed| self.conclude(landed));
+    }
+
+    pub(super) fn cancel(&self, number: u64, cause: &str) {
+        let landed = self.state.lock().scope.cancel(number, cause);
+        landed.into_iter().for_each(|landed| self.conclude(landed));
+    }
+
+    /// Lands one ask if it can be, for a waiting call.
+    pub(super) fn try_land(&self, number: u64) -> Wait {
+        let driver = &self.runtime.driver;
+        let mut state = self.state.lock();
+        loop {
+            self.collect(&mut state);
+            let now = driver.now();
+            let Some(ends) = state.scope.waiting_ends(number) else { return Wait::Over };
+            if let Some(landed) = state.scope.land_awaited(number, now) {
+                drop(state);
+                self.conclude(landed);
+                return Wait::Over;
+            }
+            if !driver.skip_ahead(&mut state.last_tick, ends) {
+                return Wait::AtMost(ends.saturating_sub(now));
+            }
+        }
+    }
+
+    pub(super) fn collect(&self, state: &mut State) {
+        self.mailbox.1.try_iter().for_each(|outcome| state.scope.deliver(outcome));
+    }
+
+    /// Runs the game's own code, so no lock may be held.
+    fn conclude(&self, (promise, landing): (Box<dyn Land>, Landing)) {
+        promise.land(landing, &self.runtime.driver);
+    }
+}

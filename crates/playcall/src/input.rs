@@ -1,0 +1,23 @@
+//! Reading what people saved, for tools that take files of requests.
+
+pub use playcall_core::request::json::{BadLine, Document, parse, parse_all};
+
+/// Bytes that are not Unicode text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: not UTF-8 text; save the file as UTF-8")]
+#[non_exhaustive]
+pub struct NotText {
+    /// The first line affected, counted from 1.
+    pub line: usize,
+}
+
+/// Decodes UTF-8, or UTF-16 that opens with a byte order mark.
+pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        (text, _, true) => {
+            let sound = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER));
+            Err(NotText { line: sound.count() + 1 })
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! A decision engine for games. Ask a model typed questions about the game's state; the frame
+//! never waits, and there is always a legal answer.
+//!
+//! Start at [`Engine`]. [`Choose`] asks for one variant of an enum, [`Untyped`] asks any
+//! [`Questions`], and the [`Decision`] trait makes a kind of your own.
+
+mod config;
+mod driver;
+mod engine;
+mod error;
+pub mod input;
+mod simulated;
+
+pub use config::Config;
+pub use engine::{Agent, Builder, Engine, ScopeSettings, Ticket, Waiting};
+pub use error::Error;
+pub use playcall_core::answer::{By, Decided, How, Pick, Picks, Probabilities, Why};
+pub use playcall_core::decision::{Choose, Decision, Priority, Rules, Untyped, Use, WithRules};
+pub use playcall_core::money::Usd;
+pub use playcall_core::options;
+pub use playcall_core::provider::Status;
+pub use playcall_core::record::Record;
+pub use playcall_core::request::{
+    BadRequest, Criteria, Options, Question, Questions, Request, State, limits,
+};
+pub use playcall_core::sanitize::Sanitizer;
+pub use playcall_core::scope::{Pace, Totals};
+pub use playcall_core::shares::Shares;
+pub use serde_json::{Value, json};
+pub use simulated::SimulatedModel;
+
+/// For plugging in a model of your own.
+pub mod provider {
+    pub use playcall_core::provider::{Call, Failure, Profile, Provider, Reply, Usage};
+    pub use playcall_core::request::ModelRequest;
+}
+
+/// The embedded model's files.
+#[cfg(feature = "embedded")]
+pub mod embedded {
+    pub use playcall_embedded::{MODEL, ModelError, REVISION, copy_model, fetch_model};
+}
+
+/// Runs the examples in the README and the docs as tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../../README.md")]
+    struct Readme;
+    #[doc = include_str!("../../../docs/library.md")]
+    struct Library;
+    #[doc = include_str!("../../../docs/testing.md")]
+    struct Testing;
+}

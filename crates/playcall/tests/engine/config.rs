@@ -1,0 +1,49 @@
+use std::fs;
+
+use playcall::{Config, Engine, Status, Why};
+
+use crate::support::*;
+
+#[test]
+fn a_mistake_is_an_error_that_names_it() {
+    let cases = [
+        ("provder = \"none\"", "unknown field `provder`"),
+        ("[pace]\ngap = 3", "unknown field `gap`"),
+        ("[pace]\nin_flight = 0", "in_flight"),
+        ("[uses]\nmusic = \"none\"", "music"),
+        ("history = 3", "history is a path in quotes, or false"),
+        ("provider = \"embeded\"", "unknown provider \"embeded\""),
+        ("[uses]\nchat = \"mine\"", "unknown provider \"mine\""),
+        ("[providers.mine]\npath = \"x\"", "providers.mine: `kind` is missing"),
+        ("[providers.none]\nkind = \"embedded\"", "providers.none: this name is taken"),
+    ];
+    for (text, wanted) in cases {
+        let message = Config::from_toml(text).unwrap_err().to_string();
+        assert!(message.contains(wanted), "{message:?} should hold {wanted:?}");
+    }
+}
+
+#[test]
+fn a_file_saved_on_windows_loads_and_its_paths_start_from_its_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, text) = (
+        folder.path().join("game.toml"),
+        "\u{feff}preset = 'shipped'\r\nhistory = 'run/h.jsonl'\r\n",
+    );
+    for bytes in
+        [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()]
+    {
+        fs::write(&file, bytes).unwrap();
+        let path = Config::from_file(&file).unwrap().history_path();
+        assert_eq!(path, Some(folder.path().join("run/h.jsonl")));
+    }
+}
+
+#[test]
+fn the_shipped_preset_keeps_no_history_and_downloads_nothing() {
+    assert_eq!(config("").history_path(), None);
+    let engine = Engine::new(config("")).unwrap();
+    assert!(matches!(engine.ready(), Status::Unavailable(_)));
+    assert_eq!(engine.decide(lair(1)).why, Some(Why::NoAi));
+    assert!(Engine::new(config("provider = \"embedded\"")).is_err());
+}

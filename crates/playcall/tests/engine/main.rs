@@ -1,0 +1,18 @@
+//! The engine through its public interface, on simulated clocks and models.
+#![cfg(test)]
+
+mod agents;
+mod config;
+mod deadlines;
+#[cfg(feature = "embedded")]
+mod embedded;
+mod floor;
+mod history;
+mod pace;
+mod picking;
+mod queue;
+mod requests;
+mod reuse;
+mod sanitizer;
+mod support;
+mod threads;

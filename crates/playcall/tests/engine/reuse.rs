@@ -1,0 +1,65 @@
+use playcall::provider::Reply;
+use playcall::{Decision, How, Rules, SimulatedModel, Usd, Why};
+
+use crate::support::*;
+
+#[test]
+fn identical_asks_in_flight_share_one_call_and_keep_their_own_deadlines() {
+    let cost = Usd::from_nanos(500);
+    let model = SimulatedModel::scripted(move |_| {
+        (ms(200), Ok(Reply::new(chances(0.0, 0.0, 1.0)).cost(cost)))
+    });
+    let mut game = Game::with(config("[asks]\nshuffle = true"), model);
+    let hasty = game.engine.ask(lair(1).with(Rules::new().within(ms(100))));
+    let patient = game.engine.ask(lair(1));
+    game.play(200);
+
+    assert_eq!(hasty.poll().unwrap().why, Some(Why::Slow));
+    assert_eq!(pick(patient.poll().unwrap()), "c");
+    assert_eq!((game.model.calls(), game.engine.totals().cost), (1, cost));
+    let records = game.engine.history();
+    assert!(records.iter().map(|r| (r.joined, r.cost)).eq([(false, cost), (true, Usd::ZERO)]));
+}
+
+#[test]
+fn a_reply_is_reused_within_its_window_which_reuse_does_not_extend() {
+    let mut game = Game::new(cave_lover(10));
+    let ask = || lair(1).with(Rules::new().reuse_for_frames(100));
+    assert_eq!(game.decide(ask()).how, How::Asked);
+    game.play(990);
+    assert_eq!(game.frame, 100);
+    assert_eq!(path(&game.decide(ask())), "ai reused");
+    assert_eq!(game.decide(ask()).how, How::Asked);
+    assert_eq!(game.decide(lair(1)).how, How::Asked, "reuse is a stated choice");
+    assert_eq!(game.decide(lair(2).with(Rules::new().reuse_for_frames(100))).how, How::Asked);
+}
+
+#[test]
+fn a_reused_reply_is_drawn_afresh() {
+    let mut game = Game::new(SimulatedModel::answering(chances(0.4, 0.3, 0.3), ms(10)));
+    let ask = || lair(1).with(Rules::new().reuse_for_frames(1000).sample());
+    let picks: String = (0..40).map(|_| pick(&game.decide(ask())).to_owned()).collect();
+    assert!(['a', 'b', 'c'].iter().all(|option| picks.contains(*option)));
+    assert_eq!(game.model.calls(), 1);
+}
+
+#[test]
+fn reuse_ends_when_the_frame_count_goes_back() {
+    let game = Game::new(cave_lover(10));
+    let ask = || lair(1).with(Rules::new().reuse_for_frames(100));
+    game.engine.tick(50, ms(0));
+    game.engine.decide(ask());
+    game.engine.tick(0, ms(10));
+    game.engine.tick(51, ms(20));
+    assert_eq!(game.engine.decide(ask()).how, How::Asked);
+}
+
+#[test]
+fn scopes_share_neither_calls_nor_replies() {
+    let game = Game::new(cave_lover(10));
+    let ask = || lair(1).with(Rules::new().reuse_for_frames(100));
+    let tickets = [game.engine.scope("match").ask(ask()), game.engine.scope("match").ask(ask())];
+    assert_eq!(tickets.map(|ticket| ticket.wait().how), [How::Asked; 2]);
+    assert_eq!(game.engine.decide(ask()).how, How::Asked);
+    assert_eq!(game.model.calls(), 3);
+}
