@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 
 use playcall::{Choose, Engine, json};
 
+// The model judges the situation, which it is good at. The game knows what each one calls for.
 playcall::options! {
     enum Order {
-        Patrol = "Walk the wall, since all is quiet",
-        Attack = "Attack the armed intruder",
-        Douse = "Fetch water to put out the fire",
+        Patrol = "All is quiet",
+        Attack = "An intruder has broken in",
+        Douse = "Something is burning",
     }
 }
 
@@ -34,7 +35,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             if frame % 180 == 60 * at as u32 {
                 seen[at] = (at + frame as usize / 180) % SIGHTS.len();
                 let state = json!({ "the guard sees": SIGHTS[seen[at]] });
-                guard.ask(Choose::new(&state, "What does the guard do?", Order::Patrol));
+                guard.ask(Choose::new(&state, "What is going on?", Order::Patrol));
             }
             landed.extend(guard.poll().map(|decided| (at, decided)));
         }

@@ -7,6 +7,24 @@ use std::path::{Path, PathBuf};
 use playcall_core::record::Record;
 use rev_lines::RawRevLines;
 
+/// A record as the file holds it.
+#[derive(Clone, Debug)]
+pub struct Line(Vec<u8>);
+
+impl Line {
+    /// Writes a record as one line of JSON.
+    pub fn of(record: &Record) -> Self {
+        let mut line = serde_json::to_vec(record).unwrap_or_default();
+        line.push(b'\n');
+        Self(line)
+    }
+
+    /// Its length in bytes.
+    pub fn size(&self) -> usize {
+        self.0.len()
+    }
+}
+
 /// A history file and the older ones rotated out of it, `NAME.1` being the newest of those.
 #[derive(Clone, Debug)]
 pub struct HistoryFile {
@@ -37,12 +55,8 @@ impl HistoryFile {
     }
 
     /// Appends records, creating the file and its folder if need be.
-    pub fn append<'a>(&self, records: impl IntoIterator<Item = &'a Record>) -> io::Result<()> {
-        let mut lines = Vec::new();
-        for record in records {
-            serde_json::to_writer(&mut lines, record)?;
-            lines.push(b'\n');
-        }
+    pub fn append<'a>(&self, records: impl IntoIterator<Item = &'a Line>) -> io::Result<()> {
+        let mut lines = records.into_iter().map(|line| &line.0[..]).collect::<Vec<_>>().concat();
         if let Some(folder) = self.path.parent() {
             fs::create_dir_all(folder)?;
         }

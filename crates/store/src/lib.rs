@@ -4,4 +4,4 @@
 
 mod history;
 
-pub use history::HistoryFile;
+pub use history::{HistoryFile, Line};

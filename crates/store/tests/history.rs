@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::thread;
 
 use playcall_core::record::Record;
-use playcall_store::HistoryFile;
+use playcall_store::{HistoryFile, Line};
 
 /// A line as version 1 writes it.
 const LINE: &str = r#"{"v":1,"at_ms":1798000000000,"run":"r","scope":"main","seed":0,"n":0,"kind":"untyped","asked_frame":0,"frame":3,"by":"floor","how":"default","why":"no-ai","picks":{"lair":"reef"},"p":{},"ms":0,"may_learn":false,"mock":false,"nano_usd":0}"#;
@@ -15,7 +15,7 @@ fn append(file: &HistoryFile, numbers: Range<u64>) {
     for n in numbers {
         let mut record: Record = serde_json::from_str(LINE).unwrap();
         record.n = n;
-        file.append([&record]).unwrap();
+        file.append([&Line::of(&record)]).unwrap();
     }
 }
 

@@ -91,7 +91,9 @@ impl<A> Ask<A> {
             joined: service.joined,
             cost: service.cost,
             usage: service.usage,
-            request: self.request.map(|request| request.body(model.as_deref())),
+            request: self
+                .request
+                .map(|sent| Arc::unwrap_or_clone(sent).into_body(model.as_deref())),
             model,
             answers: answered.map(|answered| Value::Object(answered.answers.clone())),
             detail: ending.detail,

@@ -81,10 +81,13 @@ impl ModelRequest {
     }
 
     /// The System One body, written `model`, `questions`, `state`.
-    pub fn body<'a>(&self, model: impl Into<Option<&'a str>>) -> Value {
-        let model = model.into().map(|model| ("model", model.into()));
-        let rest =
-            [("questions", serde_json::json!(self.questions)), ("state", self.state.clone())];
+    pub fn body(&self, model: &str) -> Value {
+        self.clone().into_body(Some(model))
+    }
+
+    pub(crate) fn into_body(self, model: Option<&str>) -> Value {
+        let model = model.map(|model| ("model", model.into()));
+        let rest = [("questions", serde_json::json!(self.questions)), ("state", self.state)];
         model.into_iter().chain(rest).collect()
     }
 }

@@ -15,7 +15,7 @@ pub struct State(Result<Vec<u8>, BadRequest>);
 impl State {
     /// Serializes any value, keeping the order of its fields.
     pub fn of(value: &(impl Serialize + ?Sized)) -> Self {
-        let mut text = Capped(Vec::with_capacity(1024));
+        let mut text = Capped(Vec::with_capacity(4096));
         Self(match serde_json::to_writer(&mut text, value) {
             Ok(()) => Ok(text.0),
             Err(error) if error.is_io() => Err(too_large()),

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::Receiver;
 use playcall_core::dispatch::Time;
 
+use super::inbox::Reader;
 use super::recorder::Recorder;
 use super::utc_now;
 use super::worker::{Message, Worker};
@@ -20,13 +20,13 @@ pub(crate) struct Background {
 impl Background {
     pub(super) fn start(
         worker: Worker,
-        inbox: Receiver<Message>,
+        inbox: Reader,
         recorder: Arc<Recorder>,
     ) -> Result<Self, Error> {
         let started = Instant::now();
         let threads = vec![
             spawn("playcall-history", move || recorder.keep_writing())?,
-            spawn("playcall-worker", move || run(worker, &inbox, started))?,
+            spawn("playcall-worker", move || run(worker, inbox, started))?,
         ];
         Ok(Self { started, threads })
     }
@@ -49,15 +49,16 @@ fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<
         .map_err(Error::system("start a thread"))
 }
 
-fn run(mut worker: Worker, inbox: &Receiver<Message>, started: Instant) {
-    let mut wake: Option<Duration> = None;
+fn run(mut worker: Worker, mut inbox: Reader, started: Instant) {
+    let mut wake = Duration::MAX;
     loop {
-        let message = match wake.and_then(|wake| started.checked_add(wake)) {
-            Some(deadline) => inbox.recv_deadline(deadline).ok(),
-            None => inbox.recv().ok(),
-        };
+        let (message, running) = (inbox.next(), started.elapsed());
+        if message.is_none() && running < wake {
+            inbox.rest(wake - running);
+            continue;
+        }
         let stopping = matches!(message, Some(Message::Stop));
-        wake = worker.step(Time { running: started.elapsed(), utc: utc_now() }, message);
+        wake = worker.step(Time { running, utc: utc_now() }, message).unwrap_or(Duration::MAX);
         if stopping {
             return;
         }

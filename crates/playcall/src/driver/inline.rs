@@ -3,16 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crossbeam_channel::Receiver;
 use playcall_core::dispatch::Time;
 
+use super::inbox::Reader;
 use super::recorder::Recorder;
 use super::utc_now;
-use super::worker::{Message, Worker};
+use super::worker::Worker;
 
 pub(crate) struct Inline {
     worker: Worker,
-    inbox: Receiver<Message>,
+    inbox: Reader,
     recorder: Arc<Recorder>,
     utc_at_start: Duration,
     pub(super) now: Duration,
@@ -20,7 +20,7 @@ pub(crate) struct Inline {
 }
 
 impl Inline {
-    pub(super) fn new(worker: Worker, inbox: Receiver<Message>, recorder: Arc<Recorder>) -> Self {
+    pub(super) fn new(worker: Worker, inbox: Reader, recorder: Arc<Recorder>) -> Self {
         Self { worker, inbox, recorder, utc_at_start: utc_now(), now: Duration::ZERO, wake: None }
     }
 
@@ -33,7 +33,7 @@ impl Inline {
 
     /// Handles the next thing that happens by `limit`, if anything does.
     pub(super) fn run_one(&mut self, limit: Duration) -> bool {
-        let message = self.inbox.try_recv().ok();
+        let message = self.inbox.next();
         if message.is_none() {
             let Some(wake) = self.wake.filter(|wake| self.now < *wake && *wake <= limit) else {
                 return false;

@@ -2,6 +2,7 @@
 
 mod background;
 mod budget;
+mod inbox;
 mod inline;
 mod recorder;
 mod worker;
@@ -13,12 +14,12 @@ pub(crate) use worker::{Address, Message};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use crossbeam_channel::Sender;
 use parking_lot::Mutex;
 use playcall_core::dispatch::Settings;
 
 use crate::Error;
 use background::Background;
+use inbox::Inbox;
 use inline::Inline;
 use worker::Worker;
 
@@ -29,7 +30,7 @@ pub(crate) enum Mode {
 }
 
 pub(crate) struct Driver {
-    inbox: Sender<Message>,
+    pub(crate) inbox: Inbox,
     runner: Runner,
 }
 
@@ -44,7 +45,7 @@ impl Driver {
         settings: Settings,
         recorder: Arc<Recorder>,
     ) -> Result<Self, Error> {
-        let (inbox, received) = crossbeam_channel::unbounded();
+        let (inbox, received) = inbox::open();
         let worker = Worker::new(settings, recorder.clone(), inbox.clone());
         let runner = match mode {
             Mode::Background => Runner::Background(Background::start(worker, received, recorder)?),
@@ -62,14 +63,10 @@ impl Driver {
         }
     }
 
-    pub(crate) fn send(&self, message: Message) {
-        // With the worker gone, tickets still end at their deadlines.
-        _ = self.inbox.send(message);
-    }
-
     /// A scope has ticked. `last_tick` is that scope's place on the simulated clock, which lets
     /// several scopes tick through the same stretch of time.
     pub(crate) fn tick(&self, last_tick: &mut Option<Duration>, passed: Duration) {
+        self.inbox.stir();
         if let Runner::Inline(inline) = &self.runner {
             let mut inline = inline.lock();
             let target = last_tick.unwrap_or(inline.now).saturating_add(passed);
@@ -97,7 +94,7 @@ impl Driver {
 
     pub(crate) fn flush(&self) {
         let (done, finished) = crossbeam_channel::bounded(0);
-        self.send(Message::Flush(done));
+        self.inbox.send(Message::Flush(done));
         self.catch_up();
         _ = finished.recv();
     }
@@ -105,7 +102,7 @@ impl Driver {
 
 impl Drop for Driver {
     fn drop(&mut self) {
-        self.send(Message::Stop);
+        self.inbox.send(Message::Stop);
         self.catch_up();
         if let Runner::Background(background) = &mut self.runner {
             background.join();

@@ -7,8 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use crossbeam_channel::{Receiver, Sender};
 use parking_lot::Mutex;
 use playcall_core::record::Record;
-use playcall_core::request::json::compact_len;
-use playcall_store::HistoryFile;
+use playcall_store::{HistoryFile, Line};
 
 use super::budget::{ByteBudget, Permit};
 
@@ -16,7 +15,7 @@ const RECENT: usize = 200;
 const LARGEST_BATCH: usize = 256;
 
 pub(crate) enum Chore {
-    Append(Arc<Record>, Permit),
+    Append(Line, Permit),
     /// Dropped once everything before it is written.
     Flush(Sender<()>),
     Stop,
@@ -52,8 +51,10 @@ impl Recorder {
     pub(super) fn add(&self, record: Record) {
         let record = Arc::new(record);
         if self.file.is_some() {
-            match self.budget.take(compact_len(&record.request)) {
-                Some(permit) => self.send(Chore::Append(record.clone(), permit)),
+            // As text a record is far smaller, so a slow disk costs little memory.
+            let line = Line::of(&record);
+            match self.budget.take(line.size()) {
+                Some(permit) => self.send(Chore::Append(line, permit)),
                 None => self.count_lost(1),
             }
         }
@@ -83,7 +84,7 @@ impl Recorder {
     fn write_batch(&self, first: Chore) -> bool {
         let rest = self.chores.1.try_iter().take(LARGEST_BATCH);
         let batch: Vec<Chore> = std::iter::once(first).chain(rest).collect();
-        let records: Vec<&Record> = batch.iter().filter_map(Chore::record).collect();
+        let records: Vec<&Line> = batch.iter().filter_map(Chore::line).collect();
         if let Some(file) = self.file.as_ref().filter(|_| !records.is_empty()) {
             let written = file.append(records.iter().copied());
             let was_failing = self.failing.swap(written.is_err(), Ordering::Relaxed);
@@ -115,9 +116,9 @@ impl Recorder {
 }
 
 impl Chore {
-    fn record(&self) -> Option<&Record> {
+    fn line(&self) -> Option<&Line> {
         match self {
-            Self::Append(record, _permit) => Some(record),
+            Self::Append(line, _permit) => Some(line),
             Self::Flush(_done) => None,
             Self::Stop => None,
         }

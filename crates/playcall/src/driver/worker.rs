@@ -10,6 +10,7 @@ use playcall_core::message::{Ending, Outcome, Submission};
 use playcall_core::provider::{Failure, Reply};
 
 use super::budget::Permit;
+use super::inbox::Inbox;
 use super::recorder::{Chore, Recorder};
 
 /// Where an ask's outcome goes: its scope's mailbox, with a nudge for whoever waits on it.
@@ -32,11 +33,11 @@ pub(crate) struct Worker {
     dispatcher: Dispatcher<Address>,
     routes: Routes,
     recorder: Arc<Recorder>,
-    inbox: Sender<Message>,
+    inbox: Inbox,
 }
 
 impl Worker {
-    pub(crate) fn new(settings: Settings, recorder: Arc<Recorder>, inbox: Sender<Message>) -> Self {
+    pub(super) fn new(settings: Settings, recorder: Arc<Recorder>, inbox: Inbox) -> Self {
         Self {
             routes: settings.routes.clone(),
             dispatcher: Dispatcher::new(settings),
@@ -78,7 +79,7 @@ impl Worker {
             }
             Effect::Start(provider, call, order) => {
                 let inbox = self.inbox.clone();
-                let respond = move |result| _ = inbox.send(Message::CallEnded(call, result));
+                let respond = move |result| inbox.send(Message::CallEnded(call, result));
                 self.routes.provider(provider).start(order.into_call(respond));
             }
             Effect::Record(record) => self.recorder.add(*record),

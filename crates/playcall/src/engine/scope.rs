@@ -128,7 +128,7 @@ impl SharedScope {
         let submission = state.scope.ask(ask, Box::new(promise));
         let number = submission.number();
         match permit {
-            Some(permit) => runtime.driver.send(Message::Submit(submission, address, permit)),
+            Some(permit) => runtime.driver.inbox.post(Message::Submit(submission, address, permit)),
             None => runtime.recorder.count_lost(1),
         }
         (number, slot)
@@ -164,6 +164,8 @@ impl SharedScope {
                 return Wait::Over;
             }
             if !driver.skip_ahead(&mut state.last_tick, ends) {
+                drop(state);
+                driver.inbox.wake();
                 return Wait::AtMost(ends.saturating_sub(now));
             }
         }

@@ -42,7 +42,7 @@ impl<D: Decision> Land for Promise<D> {
         let (decided, ending) = landing.conclude(&self.decision);
         // Sent first, so that whoever sees the answer and then flushes finds its record.
         if self.submitted {
-            driver.send(Message::TicketEnded(ending));
+            driver.inbox.post(Message::TicketEnded(ending));
         }
         self.slot.decided.get_or_init(|| decided);
         self.slot.waiter.wake();

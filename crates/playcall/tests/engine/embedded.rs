@@ -34,7 +34,10 @@ fn its_answers_to_all_three_types_follow_the_state() {
         (winter.by, winter.picks.choice("place"), winter.picks.yes("snow")),
         (By::Local, Some("pole"), Some(true))
     );
-    assert_eq!((summer.picks.choice("place"), summer.picks.yes("snow")), (Some("dunes"), Some(false)));
+    assert_eq!(
+        (summer.picks.choice("place"), summer.picks.yes("snow")),
+        (Some("dunes"), Some(false))
+    );
     assert!(winter.picks.score("heat") < Some(0.5) && summer.picks.score("heat") > Some(1.5));
 }
 
