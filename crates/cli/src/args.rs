@@ -4,7 +4,7 @@ use std::thread;
 use clap::{Args, Parser, Subcommand};
 use playcall::Config;
 
-use crate::commands::{ask, history, model};
+use crate::commands::{ask, history, mock, model, probe};
 use crate::failure::Failure;
 
 /// A decision engine for games: typed questions in, a legal answer out.
@@ -23,6 +23,12 @@ pub enum Command {
     Ask(ask::Args),
     /// Show recent decisions, and each option's share of them
     History(history::Args),
+    /// Show what has been spent, and what the guards have left
+    Spend,
+    /// Make one real call, and report the model, time, tokens and cost
+    Probe(probe::Args),
+    /// Run a fake provider with scriptable delays and faults, for a game's own tests
+    Mock(mock::Args),
     /// Manage the embedded model
     #[command(subcommand)]
     Model(ModelCommand),
@@ -40,7 +46,7 @@ pub struct Common {
     /// The config file [default: playcall.toml, if there is one]
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// The provider to use; "none" leaves the floor alone
+    /// The provider to use; with "none", only the floor answers
     #[arg(long, global = true, value_name = "NAME")]
     provider: Option<String>,
     /// Print one JSON object a line

@@ -10,7 +10,7 @@ use crate::failure::Failure;
 const LARGEST_MIB: u64 = 64;
 
 pub struct Input {
-    name: String,
+    pub name: String,
     pub text: String,
 }
 

@@ -28,6 +28,9 @@ fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
     match command {
         Command::Ask(args) => commands::ask::run(&args, common.config()?, output),
         Command::History(args) => commands::history::run(&args, &common.config()?, output),
+        Command::Spend => commands::spend::run(&common.config()?, output),
+        Command::Probe(args) => commands::probe::run(&args, common.config()?, output),
+        Command::Mock(args) => commands::mock::run(&args, output),
         Command::Model(ModelCommand::Fetch(args)) => commands::model::fetch(&args, output),
     }
 }

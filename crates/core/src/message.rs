@@ -101,7 +101,7 @@ impl Outcome {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Verdict {
-    Believed { by: By, how: How, beliefs: Arc<Beliefs> },
+    Believed { by: By, how: How, beliefs: Arc<Beliefs>, note: Option<String> },
     NoQuestion,
     Refused(Refusal),
 }

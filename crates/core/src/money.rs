@@ -21,6 +21,11 @@ impl Usd {
         Self(nanos)
     }
 
+    /// An amount in dollars, to the nearest billionth. `None` if it is negative or not a number.
+    pub fn from_dollars(dollars: f64) -> Option<Self> {
+        (dollars >= 0.0).then(|| Self((dollars * Self::NANOS_PER_DOLLAR as f64).round() as u64))
+    }
+
     /// The amount in billionths of a dollar.
     pub const fn nanos(self) -> u64 {
         self.0

@@ -54,6 +54,9 @@ pub struct Record {
     /// The cost, written in billionths of a dollar.
     #[serde(rename = "nano_usd")]
     pub cost: Usd,
+    /// The cost in Workers AI's neurons.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub neurons: Option<f64>,
     /// The tokens used.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub usage: Option<Usage>,

@@ -3,9 +3,8 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
 
-use playcall_core::provider::{Call, Profile, Provider, Status};
+use playcall_core::provider::{Assessment, Call, Profile, Provider, Status};
 use playcall_core::request::{BadRequest, ModelRequest};
 
 use crate::runner::{self, Shared};
@@ -55,10 +54,16 @@ impl Provider for Embedded {
         self.shared.status.lock().clone()
     }
 
-    fn assess(&self, request: &ModelRequest) -> Result<Option<Duration>, BadRequest> {
-        let Some(tokenizer) = self.shared.tokenizer.get() else { return Ok(None) };
+    fn assess(&self, request: &ModelRequest) -> Result<Assessment, BadRequest> {
+        let Some(tokenizer) = self.shared.tokenizer.get() else { return Ok(Assessment::new()) };
         let tokens = Task::new(tokenizer.plan(request)?, &self.shared.priors).tokens();
-        Ok(self.shared.speed.lock().estimate(tokens))
+        Ok(self
+            .shared
+            .speed
+            .lock()
+            .estimate(tokens)
+            .into_iter()
+            .fold(Assessment::new(), Assessment::time))
     }
 
     fn start(&self, call: Call) {

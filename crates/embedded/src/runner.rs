@@ -107,7 +107,7 @@ fn accept(shared: &Shared, call: Call) -> Option<(Call, Task)> {
 
 fn work(shared: &Shared, network: &mut Network, tasks: &mut Vec<(Call, Task)>) {
     for (call, _) in tasks.extract_if(.., |(call, _)| call.is_abandoned()) {
-        call.finish(Err(Failure::timed_out()));
+        call.finish(Err(Failure::abandoned()));
     }
     let Some(at) = (0..tasks.len()).min_by_key(|at| Reverse(tasks[*at].0.priority())) else {
         return;

@@ -16,6 +16,7 @@ pub use engine::{Agent, Builder, Engine, ScopeSettings, Ticket, Waiting};
 pub use error::Error;
 pub use playcall_core::answer::{By, Decided, How, Pick, Picks, Probabilities, Why};
 pub use playcall_core::decision::{Choose, Decision, Priority, Rules, Untyped, Use, WithRules};
+pub use playcall_core::guard::{Spending, Unit};
 pub use playcall_core::money::Usd;
 pub use playcall_core::options;
 pub use playcall_core::provider::Status;
@@ -31,8 +32,15 @@ pub use simulated::SimulatedModel;
 
 /// For plugging in a model of your own.
 pub mod provider {
-    pub use playcall_core::provider::{Call, Failure, Profile, Provider, Reply, Usage};
+    pub use playcall_core::guard::{Cost, Price};
+    pub use playcall_core::provider::{Assessment, Call, Failure, Profile, Provider, Reply, Usage};
     pub use playcall_core::request::ModelRequest;
+}
+
+/// A fake HTTP provider on loopback, for tests.
+#[cfg(feature = "mock")]
+pub mod mock {
+    pub use playcall_providers::mock::{Mock, Script};
 }
 
 /// The embedded model's files.

@@ -3,5 +3,6 @@
 //! This crate is stable only through the re-exports of `playcall`.
 
 mod history;
+pub mod ledger;
 
 pub use history::{HistoryFile, Line};

@@ -43,6 +43,9 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
 
     for (at, document) in documents.iter().enumerate() {
         let request = request(document);
+        for mistake in request.floor_mistakes() {
+            tracing::warn!("{}: {}", input.name, document.locate(mistake));
+        }
         let asked = request.request();
         let decided = engine.decide(request.with(rules));
         let gap = if at == 0 { "" } else { "\n" };

@@ -1,3 +1,5 @@
+use std::num::NonZeroUsize;
+
 use jiff::Timestamp;
 use playcall::{Config, Record, Shares};
 
@@ -7,12 +9,12 @@ use crate::show::{self, Output, plain};
 #[derive(clap::Args)]
 pub struct Args {
     /// How many decisions to show
-    #[arg(long, short = 'n', value_name = "N", default_value_t = 200)]
-    last: usize,
+    #[arg(long, short = 'n', value_name = "N", default_value = "200")]
+    last: NonZeroUsize,
 }
 
 pub fn run(args: &Args, config: &Config, output: &mut Output) -> Result<(), Failure> {
-    let records = config.read_history(args.last)?;
+    let records = config.read_history(args.last.get())?;
     if records.is_empty() {
         return output.for_people(&match config.history_path() {
             Some(path) => format!("No decisions in {}.", plain(&path.display().to_string())),

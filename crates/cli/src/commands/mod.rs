@@ -1,3 +1,6 @@
 pub mod ask;
 pub mod history;
+pub mod mock;
 pub mod model;
+pub mod probe;
+pub mod spend;

@@ -47,9 +47,13 @@ fn rows(id: &str, question: &Question, decided: &Decided) -> Vec<(String, f64)> 
 pub fn bars(rows: Vec<(String, f64)>) -> String {
     let label = |text: &str| plain(text).chars().take(LONGEST_LABEL).collect::<String>();
     let width = rows.iter().map(|(text, _)| label(text).chars().count()).max().unwrap_or(0);
-    let bar = |(text, share): &(String, f64)| {
-        let cells = "█".repeat((share.clamp(0.0, 1.0) * BAR_CELLS as f64).round() as usize);
-        format!("  {:<width$}  {cells:░<BAR_CELLS$} {:>3.0}%", label(text), share * 100.0)
+    let row = |(text, share): &(String, f64)| {
+        format!("  {:<width$}  {} {:>3.0}%", label(text), bar(*share), share * 100.0)
     };
-    rows.iter().map(bar).collect::<Vec<_>>().join("\n")
+    rows.iter().map(row).collect::<Vec<_>>().join("\n")
+}
+
+pub fn bar(share: f64) -> String {
+    let cells = "█".repeat((share.clamp(0.0, 1.0) * BAR_CELLS as f64).round() as usize);
+    format!("{cells:░<BAR_CELLS$}")
 }

@@ -3,7 +3,7 @@
 mod decision;
 mod warnings;
 
-pub use decision::{bars, decision};
+pub use decision::{bar, bars, decision};
 pub use warnings::send_warnings_to_stderr;
 
 use std::io::{self, Write};
@@ -31,6 +31,11 @@ impl Output {
             true => write_line(&serde_json::to_string(value).map_err(Failure::other)?),
             false => write_line(&wording()),
         }
+    }
+
+    /// Prints a value that only JSON output has.
+    pub fn for_programs(&mut self, value: &impl Serialize) -> Result<(), Failure> {
+        if self.json { self.print(value, String::new) } else { Ok(()) }
     }
 
     /// Prints text that JSON output leaves out.

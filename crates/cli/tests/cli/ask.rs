@@ -120,3 +120,12 @@ fn users_text_cannot_drive_the_terminal() {
         assert!(shown.contains("[2Jup") && !shown.contains('\u{1b}'), "{shown}");
     }
 }
+
+#[test]
+fn a_mistyped_floor_is_warned_of_and_replaced() {
+    let ran = Desk::new()
+        .write("requests.jsonl", REQUEST.replace(r#""go":"up""#, r#""go":"Up""#))
+        .run(NO_MODEL);
+    assert_eq!(ran.lines()[0]["picks"]["go"], "down");
+    assert!(ran.err.contains("line 1: floor.go: \"Up\" is not an answer"), "{}", ran.err);
+}

@@ -2,6 +2,17 @@
 #![cfg(test)]
 
 mod ask;
+mod chat_models;
+mod decision_models;
+mod fallback;
 mod history;
+mod mock;
 mod model;
+mod ollama;
+mod race;
+#[path = "../../../store/tests/ledger/redis_server.rs"]
+mod redis_server;
+mod spend;
 mod support;
+mod vendor;
+mod vendor_errors;

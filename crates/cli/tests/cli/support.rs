@@ -3,10 +3,16 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
+use std::sync::LazyLock;
+
 use playcall::Value;
 use tempfile::TempDir;
 
 pub const REQUEST: &str = r#"{"state":{"air":"low"},"questions":{"go":{"type":"choice","instructions":"Where?","criteria":{"down":"Dive","up":"Surface"}}},"floor":{"go":"up"}}"#;
+
+pub const KEY: &str = "sk-test-0123456789abcdef";
+
+static NO_OLLAMA: LazyLock<String> = LazyLock::new(dead_server);
 
 /// A working folder with a home of its own.
 pub struct Desk(TempDir);
@@ -31,11 +37,45 @@ impl Desk {
         self
     }
 
+    /// Makes a keyed provider of this kind the one in use. `more` continues its table.
+    pub fn using(kind: &str, url: &str, more: &str) -> Self {
+        let desk = Self::new();
+        let table = format!("kind = '{kind}'\nbase_url = '{url}'\nkey_env = 'TEST_KEY'");
+        desk.write(
+            "playcall.toml",
+            format!("provider = 'main'\n[providers.main]\n{table}\n{more}"),
+        );
+        desk
+    }
+
+    pub fn ask(&self, requests: &str) -> Vec<Value> {
+        self.write("requests.jsonl", requests).run("ask requests.jsonl --json").lines()
+    }
+
+    pub fn last_record(&self) -> Value {
+        self.run("history --json").lines().pop().unwrap()
+    }
+
+    pub fn spent(&self, guard: &str) -> f64 {
+        let guards = self.run("spend --json").lines();
+        guards.iter().find(|line| line["guard"] == guard).unwrap()["spent"].as_f64().unwrap()
+    }
+
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_playcall"));
         command.args(line.split_whitespace()).current_dir(self.0.path());
-        command.env("PLAYCALL_HOME", self.path("home"));
-        command.env_remove("PLAYCALL_PROVIDER").env_remove("PLAYCALL_SEED");
+
+        // The developer's own settings must not send a test anywhere.
+        let prefixes = ["PLAYCALL_", "TYPESAFE_", "CLOUDFLARE_", "ANTHROPIC_", "OPENAI_"];
+        for (name, _) in
+            std::env::vars().filter(|(name, _)| prefixes.iter().any(|p| name.starts_with(p)))
+        {
+            command.env_remove(name);
+        }
+        command
+            .env("PLAYCALL_HOME", self.path("home"))
+            .env("OLLAMA_HOST", &*NO_OLLAMA)
+            .env("TEST_KEY", KEY);
         command
     }
 
@@ -73,4 +113,14 @@ pub fn dead_server() -> String {
     let url = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || listener.incoming().for_each(drop));
     url
+}
+
+/// One question of each type, with structured text and a one-sided yes/no.
+pub const THREE_TYPES: &str = r#"{"state":{"zone":"bow","air":14.0},"questions":{"go":{"type":"choice","instructions":{"question":"Where?"},"criteria":{"up":"Surface","down":null}},"lamp":{"type":"noul","instructions":"Light it?","criteria":{"true":"It is dark"}},"fear":{"type":"score","instructions":"How afraid?","criteria":["Calm","Uneasy","Terrified"]}}}"#;
+
+pub fn assert_says(result: &Value, why: &str, wanted: &str) {
+    assert!(
+        result["why"] == why && result["message"].as_str().unwrap().contains(wanted),
+        "{result}"
+    );
 }

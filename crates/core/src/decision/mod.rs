@@ -8,6 +8,8 @@ pub use choose::Choose;
 pub use rules::{Priority, Rules};
 pub use untyped::Untyped;
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -32,6 +34,12 @@ pub enum Use {
 impl Use {
     /// Every use.
     pub const ALL: &[Self] = &[Self::Decide, Self::Goals, Self::Guides, Self::Chat];
+}
+
+impl fmt::Display for Use {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// One kind of decision. A value of the type is the facts of one ask.

@@ -2,7 +2,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Decision;
-use crate::answer::{Decided, Picks};
+use crate::answer::{Decided, Pick, Picks};
 use crate::request::{BadRequest, Questions, Request, State, json};
 
 /// Any questions about any state. The answer is the result's `picks`.
@@ -32,6 +32,20 @@ impl Untyped {
             Err(problem) => Questions::from_value(&request["questions"]).failing(problem),
         };
         Self::new(&request["state"], &questions).or(Picks::from_value(floor))
+    }
+
+    /// The floor's picks that can never stand, being illegal or for no question. They are probably
+    /// typos, but no error: the first option, no or the lowest level takes their place.
+    pub fn floor_mistakes(&self) -> Vec<BadRequest> {
+        let mistake = |(id, pick): (&str, &Pick)| {
+            let problem = match self.request.questions.get(id) {
+                Some(question) if pick.is_legal(question) => return None,
+                Some(_) => format!("{:?} is not an answer to this question", pick.to_string()),
+                None => "there is no such question".to_owned(),
+            };
+            Some(BadRequest::new(problem).within(id).within("floor"))
+        };
+        self.floor.iter().filter_map(mistake).collect()
     }
 
     /// Reads the same object from JSON text. This parses on the calling thread; in a frame loop,

@@ -6,13 +6,13 @@ use serde_json::{Map, Value};
 
 use super::Time;
 use crate::answer::Beliefs;
+use crate::guard::Cost;
 use crate::message::{Ending, Origin};
-use crate::money::Usd;
 use crate::provider::{Profile, Usage};
 use crate::record::Record;
 use crate::request::ModelRequest;
 use crate::sanitize::Removals;
-use crate::scope::millis;
+use crate::time::millis;
 
 /// A provider, as a record names it.
 #[derive(Clone, Debug)]
@@ -25,6 +25,8 @@ pub(super) struct Source {
 #[derive(Debug)]
 pub(super) struct Answered {
     pub(super) source: Source,
+    /// The exact model, if the reply names it.
+    pub(super) model: Option<String>,
     pub(super) answers: Map<String, Value>,
     pub(super) beliefs: Arc<Beliefs>,
 }
@@ -36,7 +38,7 @@ pub(super) struct Service {
     pub(super) tried: Option<Source>,
     pub(super) answered: Option<Arc<Answered>>,
     pub(super) usage: Option<Usage>,
-    pub(super) cost: Usd,
+    pub(super) cost: Cost,
     pub(super) joined: bool,
 }
 
@@ -70,7 +72,11 @@ impl<A> Ask<A> {
 
         let answered = service.answered.as_deref();
         let source = answered.map(|answered| &answered.source).or(service.tried.as_ref());
-        let model = source.map(|source| source.profile.model.clone());
+        let asked_for = source.map(|source| source.profile.model.as_str());
+        let model = answered
+            .and_then(|answered| answered.model.as_deref())
+            .or(asked_for)
+            .map(str::to_owned);
         let Origin { scope, number, kind, agent, moment, .. } = self.origin;
         Some(Record {
             v: Record::VERSION,
@@ -89,11 +95,10 @@ impl<A> Ask<A> {
             may_learn: answered.is_some_and(|answered| answered.source.profile.may_learn),
             mock: source.is_some_and(|source| source.profile.mock),
             joined: service.joined,
-            cost: service.cost,
+            cost: service.cost.usd,
+            neurons: service.cost.neurons(),
             usage: service.usage,
-            request: self
-                .request
-                .map(|sent| Arc::unwrap_or_clone(sent).into_body(model.as_deref())),
+            request: self.request.map(|sent| Arc::unwrap_or_clone(sent).into_body(asked_for)),
             model,
             answers: answered.map(|answered| Value::Object(answered.answers.clone())),
             detail: ending.detail,

@@ -1,16 +1,19 @@
 //! The worker's side: the one path from an ask to a model, and from there to a record.
 //!
-//! This file follows asks. `jobs` follows the calls that they ride on.
+//! This file follows asks. They ride on `jobs`, which make `attempts`, which have `results`.
 
 mod ask;
+mod attempts;
+mod breaker;
 mod intake;
 mod jobs;
 mod queue;
+mod results;
 mod reuse;
 mod routes;
 
+pub use attempts::CallId;
 pub use intake::Intake;
-pub use jobs::CallId;
 pub use routes::{ProviderId, Routes};
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
@@ -18,11 +21,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::answer::{How, Refusal, Why};
+use crate::guard::{Bill, Receipt, Settlement};
 use crate::message::{AskId, Ending, Outcome, Submission, Verdict};
 use crate::provider::Order;
 use crate::record::Record;
 use crate::sanitize::Removals;
 use ask::{Ask, Progress, Service};
+use breaker::Breaker;
 use jobs::{Job, JobId, Rider};
 use queue::Queue;
 use reuse::{Key, Reuse};
@@ -41,6 +46,10 @@ pub struct Time {
 pub enum Effect<A> {
     /// Hand this outcome to the scope at this address.
     Deliver(A, Outcome),
+    /// Put a paid call to the treasurer, and report the answer to [`Dispatcher::admitted`].
+    Admit(CallId, Bill),
+    /// Tell the treasurer what an admitted call came to.
+    Settle(Receipt, Settlement),
     /// Start a call, and report its result to [`Dispatcher::call_ended`].
     Start(ProviderId, CallId, Order),
     /// Append to history.
@@ -70,16 +79,29 @@ pub struct Dispatcher<A> {
     jobs: BTreeMap<JobId, Job>,
     jobs_made: u64,
     joinable: HashMap<Key, JobId>,
-    queues: Vec<Queue>,
+    lanes: Vec<Lane>,
     reuse: Reuse,
     effects: VecDeque<Effect<A>>,
+}
+
+/// What the dispatcher keeps for each provider.
+struct Lane {
+    queue: Queue,
+    breaker: Breaker,
+    /// Reservations are raised to this percent of the bound once a call has cost more than it.
+    bound_percent: u64,
 }
 
 impl<A: Clone> Dispatcher<A> {
     /// A dispatcher with nothing to do.
     pub fn new(settings: Settings) -> Self {
+        let lane = |_| Lane {
+            queue: Queue::new(settings.queue_limit),
+            breaker: Breaker::default(),
+            bound_percent: 100,
+        };
         Self {
-            queues: settings.routes.all().map(|_| Queue::new(settings.queue_limit)).collect(),
+            lanes: settings.routes.all().map(lane).collect(),
             settings,
             time: Time::default(),
             asks: HashMap::new(),
@@ -127,7 +149,11 @@ impl<A: Clone> Dispatcher<A> {
         if let Some(answered) = self.reuse.recall(key, origin.moment, reuse_frames) {
             let (by, beliefs) = (answered.source.profile.by, answered.beliefs.clone());
             let service = Service { answered: Some(answered), ..Service::default() };
-            return self.serve(id, Verdict::Believed { by, how: How::Reused, beliefs }, service);
+            return self.serve(
+                id,
+                Verdict::Believed { by, how: How::Reused, beliefs, note: None },
+                service,
+            );
         }
         self.board(Rider { origin, used_for, rules, time }, key, request);
     }
@@ -162,7 +188,7 @@ impl<A: Clone> Dispatcher<A> {
             verdict,
             removals: ask.removals.clone(),
             took: self.time.running.saturating_sub(ask.origin.at),
-            cost: service.cost,
+            cost: service.cost.usd,
         };
         ask.progress = Progress::Served(service);
         self.effects.push_back(Effect::Deliver(ask.reply_to.clone(), outcome));

@@ -8,7 +8,7 @@ use super::JobId;
 use crate::answer::{Refusal, Why};
 use crate::decision::Priority;
 use crate::provider::Profile;
-use crate::scope::millis;
+use crate::time::millis;
 
 /// An idle provider that looks too slow is tried this often, or nobody would learn it had mended.
 const RETEST_AFTER: Duration = Duration::from_secs(2);
@@ -110,8 +110,9 @@ impl Queue {
     /// Takes out the jobs that would finish too late, and those past the limit.
     pub(super) fn shed(&mut self, profile: &Profile, now: Duration) -> Vec<(JobId, Refusal)> {
         let typical = self.typical();
-        let mut may_retest = self.running.is_empty()
-            && self.last_start.is_none_or(|last| now.saturating_sub(last) >= RETEST_AFTER);
+        let mut is_idle = self.running.is_empty();
+        let retest_is_due =
+            self.last_start.is_none_or(|last| now.saturating_sub(last) >= RETEST_AFTER);
         self.running.sort_by_key(|entry| Reverse(entry.place.priority));
         let mut running = self.running.iter().peekable();
         let mut slots = Slots { count: profile.concurrency, busy_for: BinaryHeap::new() };
@@ -127,16 +128,18 @@ impl Queue {
             // Work ahead tends to overrun, so a job that must wait needs a margin.
             let needed = wait.map_or(work, |wait| (wait + work).mul_f32(1.1));
             let left = place.useful_until.saturating_sub(now);
-            let hopeless = place.estimate.is_some_and(|own| own / 3 > left);
+            // Estimates wobble, and a near miss on an idle provider holds nobody up.
+            let worth_a_try =
+                is_idle && place.estimate.map_or(retest_is_due, |own| own / 2 <= left);
             let refusal = if left.is_zero() {
                 Refusal::new(Why::Slow, "the deadline passed before the model could start")
-            } else if needed > left && (hopeless || !may_retest || wait.is_some()) {
+            } else if needed > left && !worth_a_try {
                 let (needed, left) = (millis(needed), millis(left));
                 busy(format!("the model needs about {needed} ms, and {left} ms are left"))
             } else if wait.is_some() && kept_waiting >= self.limit {
                 busy(format!("the queue is full at {} asks", self.limit))
             } else {
-                may_retest = false;
+                is_idle = false;
                 kept_waiting += usize::from(wait.is_some());
                 slots.occupy(work);
                 return true;

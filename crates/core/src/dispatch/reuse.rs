@@ -21,6 +21,11 @@ impl Key {
         let body = serde_json::to_vec(request).unwrap_or_default();
         Self(used_for, xxh3_128_with_seed(&body, scope.id))
     }
+
+    /// A fraction that differs between requests, so that their retries do not come all at once.
+    pub(super) fn jitter(self) -> f64 {
+        f64::from(self.1 as u8) / 256.0
+    }
 }
 
 pub(super) struct Reuse(LruCache<Key, (Moment, Arc<Answered>)>);

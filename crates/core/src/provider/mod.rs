@@ -1,16 +1,23 @@
 //! What the engine needs from a model. Implement [`Provider`] to plug in your own.
 
+mod assessment;
 mod call;
+mod failure;
 mod reply;
 
 pub use call::{Call, Order};
-pub(crate) use reply::Fault;
-pub use reply::{Failure, Reply, Usage};
+
+pub use assessment::Assessment;
+pub use failure::Failure;
+pub(crate) use failure::Fault;
+pub use reply::{Reply, Usage};
 
 use std::fmt;
 use std::time::Duration;
 
 use crate::answer::By;
+use crate::decision::Rules;
+use crate::guard::Price;
 use crate::request::{BadRequest, ModelRequest};
 
 /// A source of answers. Its methods run on the engine's worker, so none may block.
@@ -26,10 +33,9 @@ pub trait Provider: Send + Sync + 'static {
         Status::Ready
     }
 
-    /// Holds a request against this provider's own limits, before anything is paid. It may also
-    /// say how long the answer would take; if not, the engine goes by recent calls.
-    fn assess(&self, _request: &ModelRequest) -> Result<Option<Duration>, BadRequest> {
-        Ok(None)
+    /// Holds a request against this provider's own limits, before anything is paid.
+    fn assess(&self, _request: &ModelRequest) -> Result<Assessment, BadRequest> {
+        Ok(Assessment::new())
     }
 
     /// Begins a call, to be finished later from any thread.
@@ -53,6 +59,7 @@ pub struct Profile {
     pub(crate) yields: bool,
     pub(crate) may_learn: bool,
     pub(crate) mock: bool,
+    pub(crate) price: Option<Price>,
 }
 
 impl Profile {
@@ -72,7 +79,13 @@ impl Profile {
             yields: false,
             may_learn: false,
             mock: false,
+            price: None,
         }
+    }
+
+    /// The same provider with another model.
+    pub fn with_model(self, model: impl Into<String>) -> Self {
+        Self { model: model.into(), ..self }
     }
 
     /// How many calls it takes at once.
@@ -82,7 +95,7 @@ impl Profile {
 
     /// The deadline of an ask that sets none.
     pub fn deadline(self, deadline: Duration) -> Self {
-        Self { deadline, ..self }
+        Self { deadline: deadline.min(Rules::LONGEST_DEADLINE), ..self }
     }
 
     /// It sets a call aside when one of higher priority starts, so that one need not queue.
@@ -98,6 +111,21 @@ impl Profile {
     /// Its answers are made up, and history marks them so.
     pub fn mock(self) -> Self {
         Self { mock: true, ..self }
+    }
+
+    /// What it charges. Each call to a provider with a price must pass the guards.
+    pub fn price(self, price: Price) -> Self {
+        Self { price: Some(price).filter(|price| !price.is_free()), ..self }
+    }
+
+    /// What it charges, unless it is free.
+    pub fn paid(&self) -> Option<Price> {
+        self.price
+    }
+
+    /// Whether its answers are made up.
+    pub fn is_mock(&self) -> bool {
+        self.mock
     }
 
     /// The model's name.

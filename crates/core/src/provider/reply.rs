@@ -1,7 +1,6 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::answer::{Refusal, Why};
 use crate::money::Usd;
 
 /// The tokens that a call used.
@@ -21,6 +20,8 @@ pub struct Reply {
     pub(crate) model: Option<String>,
     pub(crate) usage: Option<Usage>,
     pub(crate) cost: Option<Usd>,
+    pub(crate) mock: bool,
+    pub(crate) flaw: Option<String>,
 }
 
 impl Reply {
@@ -31,6 +32,16 @@ impl Reply {
             Value::Object(answers) => Self { answers, ..Self::default() },
             _ => Self::default(),
         }
+    }
+
+    /// A reply that came, and is paid for, but cannot be used for this reason.
+    pub fn unusable(flaw: impl Into<String>) -> Self {
+        Self { flaw: Some(flaw.into()), ..Self::default() }
+    }
+
+    /// Its answers are made up, and history marks them so.
+    pub fn mock(self) -> Self {
+        Self { mock: true, ..self }
     }
 
     /// The exact model that answered, where the profile only has an alias.
@@ -46,45 +57,5 @@ impl Reply {
     /// What the call cost, where the vendor says so.
     pub fn cost(self, cost: Usd) -> Self {
         Self { cost: Some(cost), ..self }
-    }
-}
-
-/// Why a call brought no reply.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct Failure {
-    pub(crate) fault: Fault,
-    pub(crate) message: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
-    Refused,
-    Lost,
-    TimedOut,
-}
-
-impl Failure {
-    /// The provider will not answer this, however often it is asked.
-    pub fn refused(message: impl Into<String>) -> Self {
-        Self { fault: Fault::Refused, message: message.into() }
-    }
-
-    /// The call was made, but what became of it is unknown.
-    pub fn lost(message: impl Into<String>) -> Self {
-        Self { fault: Fault::Lost, message: message.into() }
-    }
-
-    /// The call ran out of time, or was abandoned.
-    pub fn timed_out() -> Self {
-        Self { fault: Fault::TimedOut, message: "the model did not answer in time".to_owned() }
-    }
-
-    pub(crate) fn refusal(&self) -> Refusal {
-        let why = match self.fault {
-            Fault::Refused | Fault::Lost => Why::Error,
-            Fault::TimedOut => Why::Slow,
-        };
-        Refusal::new(why, &self.message)
     }
 }

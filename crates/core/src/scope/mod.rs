@@ -19,6 +19,7 @@ use crate::decision::{Rules, Use};
 use crate::message::{Origin, Outcome, ScopeInfo, Submission, TimeAllowed, Verdict};
 use crate::money::Usd;
 use crate::request::Request;
+use crate::time::millis;
 use clock::Clock;
 use pace::Pacer;
 use pending::Pending;
@@ -254,8 +255,4 @@ impl<T> Scope<T> {
 
 fn too_slow(within: Duration) -> Refusal {
     Refusal::new(Why::Slow, format!("no answer within {} ms", millis(within)))
-}
-
-pub(crate) fn millis(time: Duration) -> u64 {
-    u64::try_from(time.as_millis()).unwrap_or(u64::MAX)
 }

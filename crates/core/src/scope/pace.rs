@@ -38,7 +38,7 @@ impl Pace {
 
     /// The least time between two asks.
     pub fn gap(self, gap: Duration) -> Self {
-        Self { gap_ms: super::millis(gap), ..self }
+        Self { gap_ms: crate::time::millis(gap), ..self }
     }
 
     /// The most asks in any minute.

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::millis;
 use crate::answer::picking::Picker;
 use crate::answer::{Beliefs, By, Decided, How, Pick, Picks, Refusal, Why};
 use crate::decision::Rules;
 use crate::draw::{Draws, Purpose};
 use crate::message::{Origin, Outcome, Verdict};
 use crate::request::Questions;
+use crate::time::millis;
 
 #[derive(Debug)]
 pub(super) struct Pending<T> {
@@ -40,7 +40,10 @@ impl<T> Pending<T> {
     /// The result so far: the floor has yet to fill in the picks that it lacks.
     pub(super) fn judge(&self, outcome: Outcome) -> Decided {
         let mut decided = match outcome.verdict {
-            Verdict::Believed { by, how, beliefs } => self.pick_from(&beliefs, by, how),
+            Verdict::Believed { by, how, beliefs, note } => {
+                let decided = self.pick_from(&beliefs, by, how);
+                Decided { message: decided.message.or(note), ..decided }
+            }
             Verdict::NoQuestion => Decided::blank(By::Floor, How::NoQuestion),
             Verdict::Refused(refusal) => Decided::refused(refusal),
         };

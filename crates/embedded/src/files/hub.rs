@@ -33,7 +33,10 @@ pub(crate) fn download(
         {
             return Err(ModelError::offline(&std::io::Error::other("HF_HUB_OFFLINE is set")));
         }
-        tracing::info!("downloading the embedded model, {} MB, once", WEIGHTS_BYTES / 1_000_000);
+        tracing::info!(
+            "downloading the embedded model, {} MB, once",
+            WEIGHTS_BYTES.div_ceil(1_000_000)
+        );
         report(0, WEIGHTS_BYTES);
         let progress = Progress::new(Meter { bar: bar(), report: Arc::new(report) });
         let fetch = |name: &&str| {

@@ -1,14 +1,17 @@
 //! The shape of `playcall.toml`.
 
 use std::collections::BTreeMap;
-use std::num::{NonZeroU64, NonZeroUsize};
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use playcall_core::decision::Use;
+use playcall_core::guard::Share;
+use playcall_core::money::Usd;
 use playcall_core::sanitize::Sanitizer;
 use playcall_core::scope::Pace;
 use serde::Deserialize;
 
+use super::guards::GuardKeys;
 use super::providers::ProviderKeys;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -21,6 +24,8 @@ pub(crate) struct Keys {
     pub(crate) seed: u64,
     pub(crate) uses: BTreeMap<Use, String>,
     pub(crate) providers: BTreeMap<String, ProviderKeys>,
+    pub(crate) guards: GuardKeys,
+    pub(crate) games: BTreeMap<String, GameKeys>,
     pub(crate) asks: Asks,
     pub(crate) pace: Option<Pace>,
     pub(crate) sanitize: Sanitizer,
@@ -53,7 +58,37 @@ impl Default for Asks {
     }
 }
 
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct GameKeys {
+    pub(super) share: Option<Share>,
+}
+
+/// Money as a config writes it.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "f64")]
+pub(super) struct Dollars(pub(super) Usd);
+
+impl TryFrom<f64> for Dollars {
+    type Error = &'static str;
+
+    fn try_from(dollars: f64) -> Result<Self, Self::Error> {
+        let amount = Usd::from_dollars(dollars).filter(|_| dollars.is_finite());
+        amount.map(Self).ok_or("must be a number of dollars from 0 up")
+    }
+}
+
 impl Keys {
+    /// An error names its line and key. It never quotes the line, where a key may have been pasted.
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
+        toml::from_str(text).map_err(|error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            let line = before.rsplit('\n').next().unwrap_or_default();
+            let key =
+                line.split_once('=').map_or(String::new(), |(key, _)| format!("{}: ", key.trim()));
+            format!("line {}: {key}{}", before.matches('\n').count() + 1, error.message())
+        })
+    }
     /// Makes relative paths mean the same from any working folder.
     pub(super) fn anchor_paths(&mut self, folder: &Path) {
         let history = match &mut self.history {
@@ -61,8 +96,9 @@ impl Keys {
             _ => None,
         };
         let models = self.providers.values_mut().filter_map(|provider| provider.path.as_mut());
-        history.into_iter().chain(models).for_each(|path| *path = folder.join(&*path));
+        for path in history.into_iter().chain(models) {
+            let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
+            *path = in_home.map_or_else(|| folder.join(&*path), |(rest, home)| home.join(rest));
+        }
     }
 }
-
-pub(super) type Threads = Option<NonZeroUsize>;

@@ -1,7 +1,10 @@
 //! An engine's settings: from a file or text, then the environment, then the caller.
 
+mod auto;
 mod file;
+mod guards;
 mod providers;
+mod routes;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -15,7 +18,7 @@ use playcall_core::scope::Pace;
 use playcall_store::HistoryFile;
 
 use crate::{Error, input};
-use file::{History, Keys, Preset, Threads};
+use file::{History, Keys, Preset};
 
 const DEFAULT_FILE: &str = "playcall.toml";
 
@@ -27,9 +30,9 @@ const DEFAULT_FILE: &str = "playcall.toml";
 #[must_use]
 pub struct Config {
     pub(crate) keys: Keys,
-    /// Where history is kept by default.
+    /// Where the ledger is kept, and history by default.
     home: Option<PathBuf>,
-    default_threads: Threads,
+    default_threads: Option<NonZeroUsize>,
 }
 
 impl Config {
@@ -65,8 +68,7 @@ impl Config {
     }
 
     fn parse(text: &str) -> Result<Self, String> {
-        let keys = toml::from_str(text).map_err(|error| error.to_string().trim_end().to_owned())?;
-        let config = Self { keys, ..Self::shipped() };
+        let config = Self { keys: Keys::parse(text)?, ..Self::shipped() };
         config.check_providers().map(|()| config)
     }
 
@@ -88,16 +90,27 @@ impl Config {
         })
     }
 
-    /// Has the provider of this name answer for every use. `"none"` leaves the floor alone.
+    /// Has the provider of this name answer for every use. With `"none"`, only the floor does.
     pub fn provider(mut self, name: impl Into<String>) -> Self {
         self.keys.provider = Some(name.into());
         self.keys.uses.clear();
         self
     }
 
+    /// Has each provider stand alone, with no fallback but the floor.
+    pub fn without_fallbacks(mut self) -> Self {
+        self.keys.providers.values_mut().for_each(|provider| provider.fallback = None);
+        self
+    }
+
+    /// Keeps the ledger, and history by default, in this folder in place of `PLAYCALL_HOME`.
+    pub fn home(self, folder: impl Into<PathBuf>) -> Self {
+        Self { home: Some(folder.into()), ..self }
+    }
+
     /// Reads the embedded model from a folder made by `playcall model fetch --to DIR`.
     pub fn model_folder(mut self, folder: impl Into<PathBuf>) -> Self {
-        let embedded = self.keys.providers.entry(providers::EMBEDDED.to_owned()).or_default();
+        let embedded = self.keys.providers.entry(routes::EMBEDDED.to_owned()).or_default();
         embedded.path = Some(folder.into());
         self
     }
@@ -154,6 +167,7 @@ impl Config {
         match &self.keys.history {
             Some(History::At(path)) => Some(path.clone()),
             Some(History::Kept(false)) => None,
+            None if self.is_shipped() => None,
             Some(History::Kept(true)) | None => Some(self.home.as_ref()?.join("history.jsonl")),
         }
     }
@@ -169,6 +183,10 @@ impl Config {
     pub(crate) fn default_rules(&self) -> Rules {
         let rules = Rules::new().shuffle(self.keys.asks.shuffle);
         self.deadline().map_or(rules, |deadline| rules.within(deadline))
+    }
+
+    pub(crate) fn has_home(&self) -> bool {
+        self.home.is_some()
     }
 
     fn is_shipped(&self) -> bool {

@@ -1,119 +1,108 @@
-//! From providers' names to providers.
+//! A `[providers.NAME]` table, and the provider that it makes.
 
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use playcall_core::decision::Use;
-use playcall_core::dispatch::{ProviderId, Routes};
-use playcall_core::provider::Provider;
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
+use serde::de::value::{Error, StrDeserializer};
 
-use super::Config;
-use super::file::Threads;
+use super::file::Dollars;
 
-const AUTO: &str = "auto";
-const NONE: &str = "none";
-pub(super) const EMBEDDED: &str = "embedded";
-
-/// One `[providers.NAME]` table.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct ProviderKeys {
-    kind: Option<Kind>,
+    pub(super) kind: Option<Kind>,
+    pub(super) fallback: Option<String>,
     pub(super) path: Option<PathBuf>,
-    threads: Threads,
+    pub(super) threads: Option<NonZeroUsize>,
+    base_url: Option<String>,
+    model: Option<String>,
+    key_env: Option<String>,
+    account_id: Option<String>,
+    usd_per_million_input: Option<Dollars>,
+    usd_per_million_output: Option<Dollars>,
+    max_output_tokens: Option<NonZeroU64>,
+    logprobs: Option<bool>,
+    concurrency: Option<NonZeroUsize>,
+    may_learn: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum Kind {
+pub(super) enum Kind {
+    Typesafe,
+    WorkersAi,
+    Ollama,
+    SystemOne,
+    Anthropic,
+    OpenaiChat,
     Embedded,
 }
 
 impl Kind {
-    fn named(name: &str) -> Option<Self> {
-        let name: serde::de::value::StrDeserializer<serde::de::value::Error> =
-            name.into_deserializer();
-        Self::deserialize(name).ok()
+    pub(super) const NAMES: &str =
+        "embedded, ollama, typesafe, workers-ai, system-one, anthropic, openai-chat";
+
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Self::deserialize::<StrDeserializer<Error>>(name.into_deserializer()).ok()
     }
 }
 
-impl Config {
-    /// Finds a provider table with no kind, or a name that means nothing.
-    pub(super) fn check_providers(&self) -> Result<(), String> {
-        let keys = &self.keys;
-        for name in keys.providers.keys() {
-            if [AUTO, NONE].contains(&name.as_str()) {
-                return Err(format!("providers.{name}: this name is taken; choose another"));
-            }
-            self.lookup(name)?;
-        }
-        let named = keys.provider.iter().chain(keys.uses.values());
-        named
-            .filter(|name| ![AUTO, NONE].contains(&name.as_str()))
-            .try_for_each(|name| self.lookup(name).map(drop))
+impl ProviderKeys {
+    /// A key that is set but means nothing to this kind.
+    pub(super) fn misplaced(&self, kind: Kind) -> Option<&'static str> {
+        let (embedded, remote) = (kind == Kind::Embedded, kind != Kind::Embedded);
+        let may_chat = matches!(kind, Kind::Anthropic | Kind::OpenaiChat | Kind::WorkersAi);
+        let keys = [
+            ("path", self.path.is_some(), embedded),
+            ("threads", self.threads.is_some(), embedded),
+            ("base_url", self.base_url.is_some(), remote),
+            ("model", self.model.is_some(), remote),
+            ("key_env", self.key_env.is_some(), remote),
+            ("usd_per_million_input", self.usd_per_million_input.is_some(), remote),
+            ("usd_per_million_output", self.usd_per_million_output.is_some(), remote),
+            ("concurrency", self.concurrency.is_some(), remote),
+            ("may_learn", self.may_learn.is_some(), remote || self.may_learn == Some(true)),
+            ("account_id", self.account_id.is_some(), kind == Kind::WorkersAi),
+            ("max_output_tokens", self.max_output_tokens.is_some(), may_chat),
+            ("logprobs", self.logprobs.is_some(), kind == Kind::OpenaiChat),
+        ];
+        keys.into_iter().find(|(_, is_set, applies)| *is_set && !applies).map(|(key, ..)| key)
     }
+}
 
-    fn lookup(&self, name: &str) -> Result<(Kind, ProviderKeys), String> {
-        let table = self.keys.providers.get(name);
-        match table.and_then(|keys| keys.kind).or_else(|| Kind::named(name)) {
-            Some(kind) => Ok((kind, table.cloned().unwrap_or_default())),
-            None if table.is_some() => Err(format!("providers.{name}: `kind` is missing")),
-            None => {
-                let own = self.keys.providers.keys().filter(|own| Kind::named(own).is_none());
-                let known: Vec<&str> =
-                    own.map(String::as_str).chain([AUTO, EMBEDDED, NONE]).collect();
-                Err(format!("unknown provider {name:?}; use one of {}", known.join(", ")))
-            }
-        }
-    }
+#[cfg(feature = "http")]
+impl ProviderKeys {
+    pub(super) fn remote(
+        self,
+        kind: Kind,
+        network: std::sync::Arc<playcall_providers::Network>,
+    ) -> Result<playcall_providers::Remote, String> {
+        use playcall_providers::{Remote, Settings, Vendor};
 
-    /// The providers in use. None of them is opened yet.
-    pub(crate) fn routes(&self) -> Result<Routes, String> {
-        let mut routes = Routes::default();
-        for used_for in Use::ALL {
-            let named = self.keys.uses.get(used_for).or(self.keys.provider.as_ref());
-            let chain = self.chain(named.map_or(AUTO, String::as_str), &mut routes)?;
-            routes.serve(*used_for, chain);
-        }
-        Ok(routes)
-    }
-
-    fn chain(&self, name: &str, routes: &mut Routes) -> Result<Vec<ProviderId>, String> {
-        let name = match name {
-            NONE => return Ok(Vec::new()),
-            AUTO if self.can_run_embedded() => EMBEDDED,
-            AUTO => return Ok(Vec::new()),
-            name => name,
+        let vendor = match kind {
+            Kind::Typesafe => Vendor::TypeSafe,
+            Kind::WorkersAi => Vendor::WorkersAi,
+            Kind::Ollama => Vendor::Ollama,
+            Kind::SystemOne => Vendor::SystemOne,
+            Kind::Anthropic => Vendor::Anthropic,
+            Kind::OpenaiChat => Vendor::OpenAiChat,
+            Kind::Embedded => return Err("the embedded model is not on a network".to_owned()),
         };
-        if let Some(id) = routes.find(name) {
-            return Ok(vec![id]);
-        }
-        let provider = match self.lookup(name)? {
-            (Kind::Embedded, keys) => self.embedded(keys)?,
+        let settings = Settings {
+            base_url: self.base_url,
+            model: self.model,
+            key_env: self.key_env,
+            account_id: self.account_id,
+            usd_per_million_input: self.usd_per_million_input.map(|dollars| dollars.0),
+            usd_per_million_output: self.usd_per_million_output.map(|dollars| dollars.0),
+            max_output_tokens: self.max_output_tokens,
+            logprobs: self.logprobs,
+            concurrency: self.concurrency,
+            may_learn: self.may_learn,
         };
-        Ok(vec![routes.add(name, provider)])
-    }
-
-    fn can_run_embedded(&self) -> bool {
-        let has_folder = self.keys.providers.get(EMBEDDED).is_some_and(|keys| keys.path.is_some());
-        cfg!(feature = "embedded") && (has_folder || !self.is_shipped())
-    }
-
-    #[cfg(feature = "embedded")]
-    fn embedded(&self, keys: ProviderKeys) -> Result<Arc<dyn Provider>, String> {
-        if self.is_shipped() && keys.path.is_none() {
-            return Err(
-                "the shipped preset downloads nothing, so the embedded model needs `path`".into()
-            );
-        }
-        let threads = keys.threads.or(self.default_threads);
-        Ok(Arc::new(playcall_embedded::Embedded::new(keys.path, threads)))
-    }
-
-    #[cfg(not(feature = "embedded"))]
-    fn embedded(&self, _: ProviderKeys) -> Result<Arc<dyn Provider>, String> {
-        Err("this build has no embedded model; turn on playcall's `embedded` feature".to_owned())
+        let env = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
+        Remote::new(vendor, &settings, &env, network)
     }
 }

@@ -1,4 +1,4 @@
-//! The driver for real games: one thread for the worker, one for the history file.
+//! The driver for real games: a thread each for the worker, the ledger and the history file.
 
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -8,6 +8,7 @@ use playcall_core::dispatch::Time;
 
 use super::inbox::Reader;
 use super::recorder::Recorder;
+use super::treasury::Treasury;
 use super::utc_now;
 use super::worker::{Message, Worker};
 use crate::Error;
@@ -22,10 +23,17 @@ impl Background {
         worker: Worker,
         inbox: Reader,
         recorder: Arc<Recorder>,
+        mut treasury: Treasury,
     ) -> Result<Self, Error> {
         let started = Instant::now();
         let threads = vec![
             spawn("playcall-history", move || recorder.keep_writing())?,
+            // It ends when the worker does, once it has settled every call.
+            spawn("playcall-ledger", move || {
+                while let Ok(errand) = treasury.errands.recv() {
+                    treasury.run(errand, Time { running: started.elapsed(), utc: utc_now() });
+                }
+            })?,
             spawn("playcall-worker", move || run(worker, inbox, started))?,
         ];
         Ok(Self { started, threads })
@@ -50,7 +58,7 @@ fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<
 }
 
 fn run(mut worker: Worker, mut inbox: Reader, started: Instant) {
-    let mut wake = Duration::MAX;
+    let mut wake = Duration::ZERO;
     loop {
         let (message, running) = (inbox.next(), started.elapsed());
         if message.is_none() && running < wake {

@@ -7,21 +7,28 @@ use playcall_core::dispatch::Time;
 
 use super::inbox::Reader;
 use super::recorder::Recorder;
-use super::utc_now;
+use super::treasury::Treasury;
 use super::worker::Worker;
 
 pub(crate) struct Inline {
     worker: Worker,
     inbox: Reader,
     recorder: Arc<Recorder>,
+    treasury: Treasury,
     utc_at_start: Duration,
     pub(super) now: Duration,
     wake: Option<Duration>,
 }
 
 impl Inline {
-    pub(super) fn new(worker: Worker, inbox: Reader, recorder: Arc<Recorder>) -> Self {
-        Self { worker, inbox, recorder, utc_at_start: utc_now(), now: Duration::ZERO, wake: None }
+    pub(super) fn new(
+        worker: Worker,
+        inbox: Reader,
+        recorder: Arc<Recorder>,
+        treasury: Treasury,
+        utc_at_start: Duration,
+    ) -> Self {
+        Self { worker, inbox, recorder, treasury, utc_at_start, now: Duration::ZERO, wake: None }
     }
 
     /// Handles everything that happens up to `target`, each thing at its own time.
@@ -42,6 +49,9 @@ impl Inline {
         }
         let time = Time { running: self.now, utc: self.utc_at_start.saturating_add(self.now) };
         self.wake = self.worker.step(time, message);
+        while let Ok(errand) = self.treasury.errands.try_recv() {
+            self.treasury.run(errand, time);
+        }
         true
     }
 }

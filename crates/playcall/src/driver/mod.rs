@@ -5,6 +5,7 @@ mod budget;
 mod inbox;
 mod inline;
 mod recorder;
+mod treasury;
 mod worker;
 
 pub(crate) use budget::ByteBudget;
@@ -16,17 +17,19 @@ use std::time::{Duration, SystemTime};
 
 use parking_lot::Mutex;
 use playcall_core::dispatch::Settings;
+use playcall_core::guard::Treasurer;
 
 use crate::Error;
 use background::Background;
 use inbox::Inbox;
 use inline::Inline;
+use treasury::Treasury;
 use worker::Worker;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
     Background,
-    Inline,
+    Inline { utc_at_start: Duration },
 }
 
 pub(crate) struct Driver {
@@ -44,14 +47,23 @@ impl Driver {
         mode: Mode,
         settings: Settings,
         recorder: Arc<Recorder>,
+        treasurer: Treasurer,
     ) -> Result<Self, Error> {
         let (inbox, received) = inbox::open();
-        let worker = Worker::new(settings, recorder.clone(), inbox.clone());
+        let (to_treasury, errands) = crossbeam_channel::unbounded();
+        let treasury = Treasury { treasurer, errands, worker: inbox.clone() };
+        let worker = Worker::new(settings, recorder.clone(), inbox.clone(), to_treasury);
         let runner = match mode {
-            Mode::Background => Runner::Background(Background::start(worker, received, recorder)?),
-            Mode::Inline => {
-                Runner::Inline(Box::new(Mutex::new(Inline::new(worker, received, recorder))))
+            Mode::Background => {
+                Runner::Background(Background::start(worker, received, recorder, treasury)?)
             }
+            Mode::Inline { utc_at_start } => Runner::Inline(Box::new(Mutex::new(Inline::new(
+                worker,
+                received,
+                recorder,
+                treasury,
+                utc_at_start,
+            )))),
         };
         Ok(Self { inbox, runner })
     }

@@ -5,13 +5,16 @@ use std::time::Duration;
 
 use atomic_waker::AtomicWaker;
 use crossbeam_channel::Sender;
+use playcall_core::answer::Refusal;
 use playcall_core::dispatch::{CallId, Dispatcher, Effect, Routes, Settings, Time};
+use playcall_core::guard::Receipt;
 use playcall_core::message::{Ending, Outcome, Submission};
 use playcall_core::provider::{Failure, Reply};
 
 use super::budget::Permit;
 use super::inbox::Inbox;
 use super::recorder::{Chore, Recorder};
+use super::treasury::Errand;
 
 /// Where an ask's outcome goes: its scope's mailbox, with a nudge for whoever waits on it.
 #[derive(Clone)]
@@ -23,6 +26,7 @@ pub(crate) struct Address {
 pub(crate) enum Message {
     Submit(Submission, Address, Permit),
     TicketEnded(Ending),
+    Admitted(CallId, Result<Receipt, Refusal>),
     CallEnded(CallId, Result<Reply, Failure>),
     /// The sender is dropped once everything before this is on disk.
     Flush(Sender<()>),
@@ -34,15 +38,22 @@ pub(crate) struct Worker {
     routes: Routes,
     recorder: Arc<Recorder>,
     inbox: Inbox,
+    treasury: Sender<Errand>,
 }
 
 impl Worker {
-    pub(super) fn new(settings: Settings, recorder: Arc<Recorder>, inbox: Inbox) -> Self {
+    pub(super) fn new(
+        settings: Settings,
+        recorder: Arc<Recorder>,
+        inbox: Inbox,
+        treasury: Sender<Errand>,
+    ) -> Self {
         Self {
             routes: settings.routes.clone(),
             dispatcher: Dispatcher::new(settings),
             recorder,
             inbox,
+            treasury,
         }
     }
 
@@ -53,6 +64,7 @@ impl Worker {
         match message {
             Some(Message::Submit(ask, address, _permit)) => self.dispatcher.submit(ask, address),
             Some(Message::TicketEnded(ending)) => self.dispatcher.ticket_ended(ending),
+            Some(Message::Admitted(call, admission)) => self.dispatcher.admitted(call, admission),
             Some(Message::CallEnded(call, result)) => self.dispatcher.call_ended(call, result),
             Some(Message::Flush(done)) => chore = Some(Chore::Flush(done)),
             Some(Message::Stop) => {
@@ -63,6 +75,9 @@ impl Worker {
         }
         while let Some(effect) = self.dispatcher.next_effect() {
             self.perform(effect);
+        }
+        if let Some(Chore::Flush(done)) = &chore {
+            _ = self.treasury.send(Errand::Flush(done.clone()));
         }
         chore.into_iter().for_each(|chore| self.recorder.send(chore));
 
@@ -82,6 +97,8 @@ impl Worker {
                 let respond = move |result| inbox.send(Message::CallEnded(call, result));
                 self.routes.provider(provider).start(order.into_call(respond));
             }
+            Effect::Admit(call, bill) => _ = self.treasury.send(Errand::Admit(call, bill)),
+            Effect::Settle(receipt, how) => _ = self.treasury.send(Errand::Settle(receipt, how)),
             Effect::Record(record) => self.recorder.add(*record),
         }
     }

@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use playcall_core::answer::{Decided, Picks};
 use playcall_core::decision::Decision;
+use playcall_core::request::Options;
 
 use super::scope::Asker;
 use super::{Engine, Ticket};
@@ -25,6 +26,7 @@ impl<A: Clone> Agent<A> {
     }
 
     /// Asks, and returns at once. An ask still in flight is cancelled, and its answer never seen.
+    /// One that has landed can still be polled, unless you [`cancel`](Self::cancel) first.
     pub fn ask(&mut self, decision: impl Decision<Answer = A>) {
         self.collect();
         let asker = Asker { agent: Some(self.name.clone()), current: self.last_picks.clone() };
@@ -73,6 +75,13 @@ impl<A: Clone> Agent<A> {
     fn keep(&mut self, decided: Decided<A>) {
         self.last_picks = Some(decided.picks.clone());
         self.unread = Some(decided);
+    }
+}
+
+impl<E: Options> Agent<E> {
+    /// Rules out a variant of the ask in flight, as [`Ticket::withdraw_variant`] does.
+    pub fn withdraw_variant(&self, variant: E) -> bool {
+        self.ticket.as_ref().is_some_and(|ticket| ticket.withdraw_variant(variant))
     }
 }
 

@@ -1,10 +1,14 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use std::time::SystemTime;
+
 use playcall_core::decision::Use;
 use playcall_core::dispatch::{Intake, Routes, Settings};
+use playcall_core::guard::Treasurer;
 use playcall_core::provider::Provider;
 use playcall_store::HistoryFile;
+use playcall_store::ledger::MemoryLedger;
 
 use super::{Engine, Runtime};
 use crate::driver::{ByteBudget, Driver, Mode, Recorder, utc_now};
@@ -32,7 +36,13 @@ impl Builder {
     /// and on its clock, and a waiting call skips that clock ahead rather than sleeping. It suits
     /// providers that have no threads either.
     pub fn without_threads(self) -> Self {
-        Self { mode: Mode::Inline, ..self }
+        self.without_threads_from(SystemTime::now())
+    }
+
+    /// The same, with the simulated clock starting at this date, for tests of the guards' day.
+    pub fn without_threads_from(self, date: SystemTime) -> Self {
+        let utc_at_start = date.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+        Self { mode: Mode::Inline { utc_at_start }, ..self }
     }
 
     /// Starts the engine. A model that must load does so in the background.
@@ -51,11 +61,20 @@ impl Builder {
             run: run_name(),
         };
         let deadline_of = |used_for: &Use| {
-            let profile = routes.serving(*used_for).next().map(Provider::profile);
-            profile.map_or(super::DEADLINE_WITH_NO_MODEL, |profile| profile.default_deadline())
+            let each =
+                routes.serving(*used_for).map(|provider| provider.profile().default_deadline());
+            each.reduce(|sum, next| sum + next).unwrap_or(super::DEADLINE_WITH_NO_MODEL)
         };
+        let is_play_money =
+            !config.has_home() && routes.all().all(|provider| provider.profile().is_mock());
+        let ledger = config.ledger()?;
+        let treasurer = Treasurer::new(
+            config.guards(),
+            if is_play_money { Box::<MemoryLedger>::default() } else { ledger },
+        );
+        routes.serving(Use::Decide).for_each(Provider::open);
         let runtime = Runtime {
-            driver: Driver::start(mode, settings, recorder.clone())?,
+            driver: Driver::start(mode, settings, recorder.clone(), treasurer)?,
             recorder,
             backlog: ByteBudget::default(),
             intake: intake(),
@@ -65,7 +84,7 @@ impl Builder {
             routes,
             config,
         };
-        runtime.routes.serving(Use::Decide).for_each(Provider::open);
+
         Ok(Engine::in_new_scope(Arc::new(runtime), "main".into()))
     }
 }

@@ -111,10 +111,13 @@ impl Engine {
         let deadline = decision.rules().or(runtime.rules).deadline();
         let (deadline, started) =
             (deadline.unwrap_or(runtime.deadlines[D::USE as usize]), Instant::now());
-        self.wait_for_models(D::USE, deadline);
-        let left = deadline.checked_sub(started.elapsed());
+        wait_while(|| self.status_for(D::USE).is_starting(), deadline);
+        let waited = started.elapsed();
         // With no time left the model is still loading, and the ask says so at once.
-        self.ask(decision.with(Rules::new().within(left.unwrap_or(deadline)))).wait()
+        let left = deadline.checked_sub(waited).unwrap_or(deadline);
+        let mut decided = self.ask(decision.with(Rules::new().within(left))).wait();
+        decided.ms += waited.as_millis() as u64;
+        decided
     }
 
     /// How the model for a game's own decisions stands, for a loading screen.
@@ -124,15 +127,19 @@ impl Engine {
 
     /// How the model for a use stands. The first call starts it loading.
     pub fn status_for(&self, used_for: Use) -> Status {
-        let mut status = Status::Unavailable("the provider is \"none\"".to_owned());
-        for provider in self.scope.runtime.routes.serving(used_for) {
-            provider.open();
-            status = provider.status();
-            if !matches!(status, Status::Unavailable(_)) {
-                break;
-            }
-        }
-        status
+        let statuses: Vec<Status> = self.statuses(used_for).collect();
+        let usable = statuses.iter().find(|status| !matches!(status, Status::Unavailable(_)));
+        let none = || Status::Unavailable("the provider is \"none\"".to_owned());
+        usable.or(statuses.first()).cloned().unwrap_or_else(none)
+    }
+
+    fn statuses(&self, used_for: Use) -> impl Iterator<Item = Status> {
+        self.scope
+            .runtime
+            .routes
+            .serving(used_for)
+            .inspect(|provider| provider.open())
+            .map(Provider::status)
     }
 
     /// Blocks until the model for a game's own decisions has loaded, or has failed to.
@@ -140,17 +147,10 @@ impl Engine {
         self.ready_for(Use::Decide)
     }
 
-    /// Blocks until the model for a use has loaded, or has failed to.
+    /// Blocks until the model for a use and its fallbacks have loaded, or have failed to.
     pub fn ready_for(&self, used_for: Use) -> Status {
-        self.wait_for_models(used_for, Duration::MAX);
+        wait_while(|| self.statuses(used_for).any(|status| status.is_starting()), Duration::MAX);
         self.status_for(used_for)
-    }
-
-    fn wait_for_models(&self, used_for: Use, at_most: Duration) {
-        let started = Instant::now();
-        while self.status_for(used_for).is_starting() && started.elapsed() < at_most {
-            thread::sleep(Duration::from_millis(2));
-        }
     }
 
     /// Finds what would make this engine answer `bad`, the limits of a loaded model included. It
@@ -158,10 +158,13 @@ impl Engine {
     pub fn check<D: Decision>(&self, decision: &D) -> Result<(), BadRequest> {
         let runtime = &self.scope.runtime;
         let (request, _) = runtime.intake.prepare(&decision.request(), &[])?;
-        let ready =
-            runtime.routes.serving(D::USE).find(|provider| provider.status() == Status::Ready);
+        let ready = runtime.routes.serving(D::USE).filter(|model| model.status() == Status::Ready);
         let asks_model = request.questions().iter().len() > 0;
-        ready.filter(|_| asks_model).map_or(Ok(()), |provider| provider.assess(&request).map(drop))
+        let verdicts = ready.filter(|_| asks_model).map(|model| model.assess(&request).map(drop));
+        // It is enough that a fallback can take it.
+        verdicts
+            .reduce(|first, next| first.or_else(|problem| next.or(Err(problem))))
+            .unwrap_or(Ok(()))
     }
 
     /// Sets the players' names, which the sanitizer scrubs from this scope's later asks.
@@ -189,9 +192,16 @@ impl Engine {
         self.scope.runtime.recorder.lost()
     }
 
-    /// Blocks until history holds every decision whose ticket and call have ended.
+    /// Blocks until history and the ledger hold every decision whose ticket and call have ended.
     pub fn flush(&self) {
         self.scope.runtime.driver.flush();
+    }
+}
+
+fn wait_while(is_starting: impl Fn() -> bool, at_most: Duration) {
+    let started = Instant::now();
+    while is_starting() && started.elapsed() < at_most {
+        thread::sleep(Duration::from_millis(2));
     }
 }
 

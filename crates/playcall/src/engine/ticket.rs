@@ -7,7 +7,8 @@ use std::thread::{self, Thread};
 use atomic_waker::AtomicWaker;
 use futures_timer::Delay;
 use playcall_core::answer::Decided;
-use playcall_core::decision::Decision;
+use playcall_core::decision::{Choose, Decision};
+use playcall_core::request::Options;
 use playcall_core::scope::Landing;
 
 use super::scope::{Asker, SharedScope, Wait};
@@ -69,7 +70,7 @@ impl<A> Ticket<A> {
         Self { scope: scope.clone(), number, slot }
     }
 
-    /// The answer, once a [`tick`](crate::Engine::tick) has landed it.
+    /// The answer, once a [`tick`](crate::Engine::tick) has landed it, and on every call after that.
     pub fn poll(&self) -> Option<&Decided<A>> {
         self.slot.decided.get()
     }
@@ -96,6 +97,13 @@ impl<A> Ticket<A> {
     /// The ask's number within its scope, which is `n` in history.
     pub fn number(&self) -> u64 {
         self.number
+    }
+}
+
+impl<E: Options> Ticket<E> {
+    /// [`withdraw`](Self::withdraw) for a [`Choose`], by variant.
+    pub fn withdraw_variant(&self, variant: E) -> bool {
+        self.withdraw(Choose::<E>::QUESTION, variant.id())
     }
 }
 

@@ -15,6 +15,16 @@ fn a_mistake_is_an_error_that_names_it() {
         ("provider = \"embeded\"", "unknown provider \"embeded\""),
         ("[uses]\nchat = \"mine\"", "unknown provider \"mine\""),
         ("[providers.mine]\npath = \"x\"", "providers.mine: `kind` is missing"),
+        ("[guards]\nusd_per_day = -1", "line 2: usd_per_day: must be a number of dollars"),
+        ("[guards]\nusd_per_day = inf", "must be a number of dollars"),
+        ("[guards]\nledger = 'my.sqlite'", "ledger: must be a redis://"),
+        ("[guards.shares]\ndecide = 50", "a share is a fraction from 0 to 1"),
+        ("[providers.ollama]\nthreads = 2", "providers.ollama: `threads` does not apply"),
+        ("[providers.ollama]\nfallback = 'ghost'", "unknown provider \"ghost\""),
+        (
+            "[providers.ollama]\nfallback = 'typesafe'\n[providers.typesafe]\nfallback = 'ollama'",
+            "lead back",
+        ),
         ("[providers.none]\nkind = \"embedded\"", "providers.none: this name is taken"),
     ];
     for (text, wanted) in cases {
@@ -46,4 +56,24 @@ fn the_shipped_preset_keeps_no_history_and_downloads_nothing() {
     assert!(matches!(engine.ready(), Status::Unavailable(_)));
     assert_eq!(engine.decide(lair(1)).why, Some(Why::NoAi));
     assert!(Engine::new(config("provider = \"embedded\"")).is_err());
+}
+
+#[test]
+fn a_key_pasted_into_the_config_is_not_repeated() {
+    for line in [
+        "api_key = 'sk-very-secret'",
+        "key_env = 'sk-very-secret'",
+        "base_url = 'https://me:very-secret@127.0.0.1'",
+    ] {
+        let config =
+            Config::from_toml(&format!("provider = 'typesafe'\n[providers.typesafe]\n{line}"));
+        let message = config
+            .and_then(|config| Engine::new(config.provider("typesafe").without_history()))
+            .unwrap_err()
+            .to_string();
+        assert!(
+            message.contains(line.split(' ').next().unwrap()) && !message.contains("secret"),
+            "{message}"
+        );
+    }
 }

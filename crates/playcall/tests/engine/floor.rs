@@ -81,9 +81,13 @@ fn an_enum_is_a_choices_options() {
         json!({"Ambush": "Hide and wait", "Charge": "Rush in", "Idle": null})
     );
 
+    let ticket = game.engine.ask(choose.clone());
+    assert!(ticket.withdraw_variant(Tactic::Charge));
+    assert_eq!(ticket.wait().answer, Tactic::Ambush);
+
     let lone = game.decide(choose.among([Tactic::Ambush]));
     assert_eq!((lone.answer, path(&lone).as_str()), (Tactic::Ambush, "floor no-question"));
-    assert_eq!(game.model.calls(), 1);
+    assert_eq!(game.model.calls(), 2);
 }
 
 /// Doors from nearest to farthest.

@@ -6,7 +6,9 @@ mod config;
 mod deadlines;
 #[cfg(feature = "embedded")]
 mod embedded;
+mod failures;
 mod floor;
+mod guards;
 mod history;
 mod pace;
 mod picking;

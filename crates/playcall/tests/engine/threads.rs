@@ -56,7 +56,7 @@ fn a_provider_learns_that_a_call_is_abandoned_and_dropping_one_is_an_error() {
     assert!(call.is_abandoned());
 
     let ticket = engine.ask(lair(2));
-    drop(calls.recv().unwrap());
+    calls.iter().take(3).for_each(drop);
     assert_eq!(ticket.wait().why, Some(Why::Error));
 }
 

@@ -1,0 +1,53 @@
+use std::time::Duration;
+
+use playcall::{By, Config, Decision, Engine, Question, Questions, Record, Rules, Untyped, json};
+
+use crate::failure::Failure;
+use crate::show::{Output, plain};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How long to wait for the answer, once the model has loaded
+    #[arg(long, value_name = "N", default_value_t = 30_000, value_parser = clap::value_parser!(u64).range(1..))]
+    deadline_ms: u64,
+}
+
+pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failure> {
+    let engine = Engine::new(config.without_fallbacks())?;
+    engine.ready();
+    let options =
+        [("surface", "Go up, since air is low"), ("dive", "Go deeper, since air is plentiful")];
+    let questions =
+        Questions::new().with("next", Question::choice("What should the diver do?", options));
+    let probe = Untyped::new(&json!({ "air": "very low" }), &questions);
+    let decided =
+        engine.decide(probe.with(Rules::new().within(Duration::from_millis(args.deadline_ms))));
+    if decided.by == By::Floor {
+        let why = decided.why.map_or(String::new(), |why| format!(" ({why})"));
+        let cause = decided.message.as_deref().unwrap_or_default();
+        output.for_programs(&json!({"ok": false, "why": decided.why, "message": cause}))?;
+        return Err(Failure::Other(format!("no model answered{why}: {cause}")));
+    }
+
+    engine.flush();
+    let Some(Record { provider, model, usage, cost, neurons, .. }) = engine.history().pop() else {
+        return Err(Failure::other("the model answered, but the call left no record"));
+    };
+    let report = json!({
+        "ok": true, "by": decided.by, "provider": provider, "model": model, "ms": decided.ms,
+        "usage": usage, "usd": cost.dollars(), "neurons": neurons, "picks": decided.picks, "p": decided.p,
+    });
+    output.print(&report, || {
+        let tokens =
+            usage.map(|used| format!("{} in, {} out", used.input_tokens, used.output_tokens));
+        let neurons = neurons.map_or(String::new(), |neurons| format!(" ({neurons:.2} neurons)"));
+        let lines = [
+            format!("provider  {} ({})", provider.unwrap_or_default(), decided.by),
+            format!("model     {}", model.unwrap_or_default()),
+            format!("time      {} ms", decided.ms),
+            format!("tokens    {}", tokens.as_deref().unwrap_or("not reported")),
+            format!("cost      {cost}{neurons}"),
+        ];
+        lines.map(|line| plain(&line)).join("\n")
+    })
+}

@@ -1,0 +1,194 @@
+//! The owner's limits, and the buckets that they become.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Bucket, Charge, Cost};
+use crate::decision::Use;
+use crate::money::Usd;
+
+/// The limits on paid providers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Guards {
+    /// Calls in any minute. Chat review has its own.
+    pub asks_per_minute: u64,
+    /// Dollars in any hour, chat review included.
+    pub usd_per_hour: Usd,
+    /// Dollars in a UTC day. Chat review has its own.
+    pub usd_per_day: Usd,
+    /// Neurons in a UTC day. Chat review has its own.
+    pub neurons_per_day: u64,
+    /// Dollars for one engine's whole run.
+    pub usd_per_run: Option<Usd>,
+    /// Chat review's calls in any minute.
+    pub chat_asks_per_minute: u64,
+    /// Chat review's dollars in a UTC day.
+    pub chat_usd_per_day: Usd,
+    /// Chat review's neurons in a UTC day.
+    pub chat_neurons_per_day: u64,
+    /// The most of each shared limit that one use may take.
+    pub use_shares: BTreeMap<Use, Share>,
+    /// The most of each shared limit that one game may take.
+    pub game_shares: BTreeMap<String, Share>,
+}
+
+/// A fraction from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Share {
+    millionths: u32,
+}
+
+impl TryFrom<f64> for Share {
+    type Error = &'static str;
+
+    fn try_from(fraction: f64) -> Result<Self, Self::Error> {
+        let share = Self { millionths: (fraction * 1e6).round() as u32 };
+        (0.0..=1.0).contains(&fraction).then_some(share).ok_or("a share is a fraction from 0 to 1")
+    }
+}
+
+/// What a guard counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Unit {
+    /// Calls to a paid provider, each retry included.
+    Asks,
+    /// US dollars.
+    Usd,
+    /// Workers AI's neurons.
+    Neurons,
+}
+
+impl Unit {
+    /// How much of a cost is in this unit, as the ledger's whole number.
+    pub(super) fn amount(self, cost: Cost) -> Option<u64> {
+        let amount = match self {
+            Self::Asks => 1,
+            Self::Usd => cost.usd.nanos(),
+            Self::Neurons => cost.micro_neurons?,
+        };
+        Some(amount.min(Charge::LARGEST))
+    }
+
+    pub(super) fn in_wholes(self, amount: u64) -> f64 {
+        amount as f64 / [1.0, 1e9, 1e6][self as usize]
+    }
+
+    /// An amount as people write it.
+    pub fn show(self, wholes: f64) -> String {
+        match self {
+            Self::Asks => format!("{wholes} asks"),
+            Self::Usd => Usd::from_dollars(wholes).unwrap_or_default().to_string(),
+            Self::Neurons => format!("{} neurons", (wholes * 100.0).round() / 100.0),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Window {
+    slot_seconds: u64,
+    /// A rolling window looks a whole window back from the start of the present slot, so it
+    /// clears up to one slot late and never early.
+    earlier_slots: u64,
+    slots_kept: u64,
+}
+
+const MINUTE: Window = Window { slot_seconds: 1, earlier_slots: 60, slots_kept: 120 };
+const HOUR: Window = Window { slot_seconds: 60, earlier_slots: 60, slots_kept: 120 };
+const UTC_DAY: Window = Window { slot_seconds: 24 * 60 * 60, earlier_slots: 0, slots_kept: 62 };
+
+/// One limit on one bucket.
+#[derive(Clone, Debug)]
+pub(super) struct Guard {
+    /// Its key in the config, which is also its bucket's name in every ledger.
+    pub(super) name: String,
+    pub(super) unit: Unit,
+    window: Window,
+    /// `None` for a bucket that only counts.
+    pub(super) limit: Option<u64>,
+}
+
+impl Guard {
+    pub(super) fn bucket(&self, utc: Duration) -> Bucket {
+        let slot = (utc.as_secs() / self.window.slot_seconds).min(Charge::LARGEST);
+        Bucket {
+            name: self.name.clone(),
+            slot,
+            counts_from: slot.saturating_sub(self.window.earlier_slots),
+            keep_from: slot.saturating_sub(self.window.slots_kept),
+        }
+    }
+
+    /// How long until what a slot holds stops counting.
+    pub(super) fn clears_in(&self, slot: u64, utc: Duration) -> Duration {
+        let first_free = slot.saturating_add(self.window.earlier_slots + 1);
+        Duration::from_secs(first_free.saturating_mul(self.window.slot_seconds)).saturating_sub(utc)
+    }
+
+    fn share(&self, owner: &str, share: Share) -> Option<Self> {
+        let limit = u128::from(self.limit?) * u128::from(share.millionths) / 1_000_000;
+        Some(Self { name: format!("{} ({owner})", self.name), limit: Some(limit as u64), ..*self })
+    }
+}
+
+impl Guards {
+    /// The guards that a call for this use and game must pass.
+    pub(super) fn on(&self, used_for: Use, game: Option<&str>) -> Vec<Guard> {
+        let (prefix, asks, usd, neurons) = match used_for {
+            Use::Chat => (
+                "chat.",
+                self.chat_asks_per_minute,
+                self.chat_usd_per_day,
+                self.chat_neurons_per_day,
+            ),
+            _ => ("", self.asks_per_minute, self.usd_per_day, self.neurons_per_day),
+        };
+        let guard = |prefix, key, unit, window, limit: Option<u64>| Guard {
+            name: format!("{prefix}{key}"),
+            unit,
+            window,
+            limit: limit.map(|limit| limit.min(Charge::LARGEST)),
+        };
+        let whole = [
+            guard(prefix, "asks_per_minute", Unit::Asks, MINUTE, Some(asks)),
+            guard("", "usd_per_hour", Unit::Usd, HOUR, Some(self.usd_per_hour.nanos())),
+            guard(prefix, "usd_per_day", Unit::Usd, UTC_DAY, Some(usd.nanos())),
+            guard(
+                prefix,
+                "neurons_per_day",
+                Unit::Neurons,
+                UTC_DAY,
+                Some(neurons.saturating_mul(1_000_000)),
+            ),
+            guard(prefix, "asks_today", Unit::Asks, UTC_DAY, None),
+        ];
+        let of_use =
+            self.use_shares.get(&used_for).map(|share| (format!("share of {used_for}"), *share));
+        let of_game = game
+            .and_then(|game| Some((format!("share of game {game}"), *self.game_shares.get(game)?)));
+        let mut guards = whole.to_vec();
+        for (owner, share) in of_use.into_iter().chain(of_game) {
+            guards.extend(whole.iter().filter_map(|guard| guard.share(&owner, share)));
+        }
+        guards
+    }
+
+    /// Every guard, once.
+    pub(super) fn all(&self) -> Vec<Guard> {
+        let games =
+            [None].into_iter().chain(self.game_shares.keys().map(|game| Some(game.as_str())));
+        let mut all: Vec<Guard> = Vec::new();
+        for guard in
+            games.flat_map(|game| Use::ALL.iter().flat_map(move |used| self.on(*used, game)))
+        {
+            if all.iter().all(|known| known.name != guard.name) {
+                all.push(guard);
+            }
+        }
+        all
+    }
+}

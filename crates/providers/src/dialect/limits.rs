@@ -1,0 +1,79 @@
+//! Each System One server's own limits, checked before anything is paid.
+
+use playcall_core::request::{BadRequest, ModelRequest, Question};
+use serde::Serialize;
+
+use super::{Server, to_bytes};
+
+pub(super) fn check(
+    server: Server,
+    model: &str,
+    request: &ModelRequest,
+    body: &[u8],
+) -> Result<(), BadRequest> {
+    let each_question = |check: &dyn Fn(&str, &Question) -> Result<(), BadRequest>| {
+        request
+            .questions()
+            .iter()
+            .try_for_each(|(id, question)| check(id, question).map_err(|bad| bad.in_question(id)))
+    };
+    match server {
+        Server::TypeSafe => {
+            let state = tokens_of(request.state());
+            at_most(tokens(body), 64_000, "tokens or so", "Jev")?;
+            each_question(&|_, question| {
+                at_most(state + tokens_of(question), 32_000, "tokens or so with the state", "Jev")
+            })
+        }
+        Server::WorkersAi => {
+            // Past its context it cuts the state without a word, so this check is the only one.
+            at_most(
+                tokens(body),
+                if model == "clef" { 65_536 } else { 24_576 },
+                "tokens or so",
+                model,
+            )?;
+            each_question(&|id, question| {
+                let fits = id.len() <= 100
+                    && id.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
+                let rule = "Workers AI's question ids are up to 100 letters, digits, _, . and -";
+                fits.then_some(()).ok_or_else(|| BadRequest::new(rule))?;
+                needs_instructions(question, "Workers AI")
+            })
+        }
+        Server::Ollama => {
+            at_most(body.len(), 64 * 1024, "bytes", "Ollama")?;
+            if request.state().as_str().is_some_and(|state| state.trim().is_empty()) {
+                return Err(BadRequest::new("is blank, which Ollama does not take").within("state"));
+            }
+            each_question(&|_, question| {
+                at_most(question.options().len(), 26, "options", "Ollama")
+                    .map_err(|bad| bad.within("criteria"))?;
+                needs_instructions(question, "Ollama")
+            })
+        }
+        Server::Other => Ok(()),
+    }
+}
+
+fn at_most(count: usize, limit: usize, what: &str, whose: &str) -> Result<(), BadRequest> {
+    (count <= limit)
+        .then_some(())
+        .ok_or_else(|| BadRequest::new(format!("{count} {what}; {whose}'s limit is {limit}")))
+}
+
+fn needs_instructions(question: &Question, who: &str) -> Result<(), BadRequest> {
+    let missing =
+        || BadRequest::new(format!("is missing, and {who} needs it")).within("instructions");
+    (!question.instructions().is_null()).then_some(()).ok_or_else(missing)
+}
+
+/// An estimate: digits and commas are a token each, and other text about four bytes to one.
+fn tokens(json: &[u8]) -> usize {
+    let single = json.iter().filter(|byte| byte.is_ascii_digit() || **byte == b',').count();
+    single + (json.len() - single).div_ceil(4)
+}
+
+fn tokens_of(value: &impl Serialize) -> usize {
+    tokens(&to_bytes(value))
+}

@@ -1,0 +1,82 @@
+//! How each API is written to and read from. A new API is one module here.
+
+mod anthropic;
+mod chat;
+mod letters;
+mod limits;
+mod openai;
+mod system_one;
+mod workers_chat;
+
+pub(crate) use anthropic::Anthropic;
+pub(crate) use openai::OpenAiChat;
+pub(crate) use system_one::{Server, SystemOne};
+pub(crate) use workers_chat::WorkersChat;
+
+use playcall_core::money::Usd;
+use playcall_core::provider::{Failure, Reply, Usage};
+use playcall_core::request::{BadRequest, ModelRequest};
+use serde::Serialize;
+use serde_json::Value;
+
+pub(crate) trait Dialect: Send + Sync {
+    /// How to ask this request, or which of the server's limits it breaks.
+    fn plan(&self, model: &str, request: &ModelRequest) -> Result<Plan, BadRequest>;
+
+    /// Hears why a request was rejected, and says whether the next plan will mend that.
+    fn adapt(&self, _complaint: &str) -> bool {
+        false
+    }
+
+    /// Whether the model writes text, and so is charged for output.
+    fn is_chat(&self) -> bool {
+        true
+    }
+}
+
+type Read = Box<dyn FnOnce(Vec<Value>) -> Result<Reply, Failure> + Send>;
+
+/// The bodies to post for one call, and how to read their replies.
+pub(crate) struct Plan {
+    pub(crate) bodies: Vec<Vec<u8>>,
+    /// The most tokens that the replies can hold together.
+    pub(crate) most_output: u64,
+    pub(crate) read: Read,
+}
+
+impl Plan {
+    fn single(
+        body: &impl Serialize,
+        most_output: u64,
+        read: impl FnOnce(Value) -> Reply + Send + 'static,
+    ) -> Self {
+        let read = Box::new(|mut replies: Vec<Value>| Ok(read(replies.pop().unwrap_or_default())));
+        Self { bodies: vec![to_bytes(body)], most_output, read }
+    }
+}
+
+fn to_bytes(body: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(body).unwrap_or_default()
+}
+
+/// Adds what every API reports beside its answers: the model, the tokens and sometimes the cost.
+fn with_accounts(mut reply: Reply, bodies: &[Value]) -> Reply {
+    let sum = |names: [&str; 2]| {
+        let count = |body: &Value| {
+            names.iter().find_map(|name| body["usage"][name].as_f64()).filter(|n| *n >= 0.0)
+        };
+        bodies.iter().map(count).sum::<Option<f64>>().map(|tokens| tokens.ceil() as u64)
+    };
+    if let Some(input_tokens) = sum(["input_tokens", "prompt_tokens"]) {
+        let output_tokens = sum(["output_tokens", "completion_tokens"]).unwrap_or(0);
+        reply = reply.usage(Usage { input_tokens, output_tokens });
+    }
+    let dollars: Option<f64> = bodies.iter().map(|body| body["usage"]["cost"].as_f64()).sum();
+    let reply = dollars.and_then(Usd::from_dollars).into_iter().fold(reply, Reply::cost);
+    bodies.first().and_then(|body| body["model"].as_str()).into_iter().fold(reply, Reply::model)
+}
+
+/// Text as it is, and structured JSON as JSON text.
+fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}

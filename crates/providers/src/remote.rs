@@ -1,0 +1,144 @@
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures_util::future::join_all;
+use parking_lot::Mutex;
+use playcall_core::provider::{Assessment, Call, Failure, Profile, Provider, Reply, Status, Usage};
+use playcall_core::request::{BadRequest, ModelRequest};
+
+use crate::dialect::Plan;
+use crate::http::{Clients, Rejection, is_loopback};
+use crate::vendor::Resolved;
+use crate::{Network, Settings, Vendor, ollama};
+
+const SEEK_AGAIN_AFTER: Duration = Duration::from_secs(10);
+/// Ollama stops loading a model when its caller hangs up, so it would never get warm.
+const OLLAMA_PATIENCE: Duration = Duration::from_secs(120);
+
+/// A model behind an HTTP API.
+pub struct Remote {
+    network: Arc<Network>,
+    shared: Arc<Shared>,
+}
+
+/// What calls in flight hold. The network is not in it, so it is never dropped on its own thread.
+struct Shared {
+    resolved: Resolved,
+    model: Mutex<Model>,
+}
+
+enum Model {
+    Named(String),
+    Unsought,
+    Seeking,
+    Missing { cause: String, since: Instant },
+}
+
+impl Remote {
+    /// A provider that has not yet touched the network. `env` looks up environment variables.
+    pub fn new(
+        vendor: Vendor,
+        settings: &Settings,
+        env: &dyn Fn(&str) -> Option<String>,
+        network: Arc<Network>,
+    ) -> Result<Self, String> {
+        let resolved = vendor.resolve(settings, env)?;
+        let model = Mutex::new(resolved.model.clone().map_or(Model::Unsought, Model::Named));
+        Ok(Self { network, shared: Arc::new(Shared { resolved, model }) })
+    }
+
+    /// Whether its server is on this computer.
+    pub fn is_on_this_computer(&self) -> bool {
+        is_loopback(&self.shared.resolved.root)
+    }
+
+    fn plan(&self, request: &ModelRequest) -> Result<Plan, BadRequest> {
+        self.shared.resolved.dialect.plan(self.profile().model(), request)
+    }
+}
+
+impl Provider for Remote {
+    fn profile(&self) -> Profile {
+        let profile = self.shared.resolved.profile.clone();
+        match &*self.shared.model.lock() {
+            Model::Named(model) => profile.with_model(model),
+            _ => profile,
+        }
+    }
+
+    fn open(&self) {
+        let mut model = self.shared.model.lock();
+        match &mut *model {
+            Model::Unsought => *model = Model::Seeking,
+            Model::Missing { since, .. } if since.elapsed() > SEEK_AGAIN_AFTER => {
+                *since = Instant::now()
+            }
+            _ => return self.network.open(),
+        }
+        let shared = self.shared.clone();
+        let started = self.network.spawn(|clients| async move {
+            *shared.model.lock() = match ollama::discover(&clients, &shared.resolved.root).await {
+                Ok(model) => Model::Named(model),
+                Err(cause) => Model::Missing { cause, since: Instant::now() },
+            };
+        });
+        if let Err(cause) = started {
+            *model = Model::Missing { cause, since: Instant::now() };
+        }
+    }
+
+    fn status(&self) -> Status {
+        match (&self.shared.resolved.lacking, &*self.shared.model.lock()) {
+            (Some(cause), _) | (None, Model::Missing { cause, .. }) => {
+                Status::Unavailable(cause.clone())
+            }
+            (None, Model::Named(_)) => Status::Ready,
+            (None, Model::Unsought | Model::Seeking) => Status::Loading,
+        }
+    }
+
+    fn assess(&self, request: &ModelRequest) -> Result<Assessment, BadRequest> {
+        let plan = self.plan(request)?;
+        let input = plan.bodies.iter().map(|body| body.len() as u64 + Assessment::OVERHEAD_TOKENS);
+        Ok(Assessment::new()
+            .at_most(Usage { input_tokens: input.sum(), output_tokens: plan.most_output }))
+    }
+
+    fn start(&self, call: Call) {
+        let plan = match self.plan(call.request()) {
+            Ok(plan) => plan,
+            Err(problem) => return call.finish(Err(Failure::refused(problem.to_string()))),
+        };
+        let shared = self.shared.clone();
+        // With no network thread the call is dropped, which fails it.
+        _ = self.network.spawn(|clients| async move {
+            let is_ollama = shared.resolved.target.vendor == Vendor::Ollama;
+            let timeout =
+                if is_ollama { call.timeout().max(OLLAMA_PATIENCE) } else { call.timeout() };
+            let result = tokio::time::timeout(timeout, shared.carry_out(plan, &clients)).await;
+            call.finish(result.unwrap_or(Err(Failure::timed_out())));
+        });
+    }
+}
+
+impl Shared {
+    async fn carry_out(&self, plan: Plan, clients: &Clients) -> Result<Reply, Failure> {
+        let Resolved { target, dialect, .. } = &self.resolved;
+        let results =
+            join_all(plan.bodies.into_iter().map(|body| target.post(clients, body))).await;
+        let some_answered = results.iter().any(Result::is_ok);
+        let replies: Vec<_> =
+            results.into_iter().collect::<Result<_, _>>().map_err(|rejection| {
+                let failure = match rejection {
+                    Rejection::OfRequest(message) if dialect.adapt(&message) => {
+                        Failure::transient(message)
+                    }
+                    Rejection::OfRequest(message) => Failure::refused(message),
+                    Rejection::Other(failure) => failure,
+                };
+                if some_answered { failure.partly_done() } else { failure }
+            })?;
+        let is_mock = replies.iter().any(|reply| reply["mock"] == true);
+        (plan.read)(replies).map(|reply| if is_mock { reply.mock() } else { reply })
+    }
+}

@@ -1,0 +1,36 @@
+//! A Redis of the test's own. Tests that use it are ignored by default, and `.ci/run` runs them.
+
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::Duration;
+
+pub struct RedisServer {
+    process: Child,
+    pub url: String,
+}
+
+impl RedisServer {
+    pub fn start(settings: &[&str]) -> Self {
+        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let process = Command::new("redis-server")
+            .args(["--bind", "127.0.0.1", "--save", "", "--port", &address.port().to_string()])
+            .args(settings)
+            .stdout(Stdio::null())
+            .spawn()
+            .expect("redis-server should be installed");
+        let mut server = Self { process, url: format!("redis://{address}") };
+        while TcpStream::connect(address).is_err() {
+            assert_eq!(server.process.try_wait().unwrap(), None, "redis-server has quit");
+            thread::sleep(Duration::from_millis(10));
+        }
+        server
+    }
+}
+
+impl Drop for RedisServer {
+    fn drop(&mut self) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+    }
+}
