@@ -1,10 +1,10 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread;
 
 use clap::{Args, Parser, Subcommand};
 use playcall::Config;
 
-use crate::commands::{ask, history, mock, model, probe};
+use crate::commands::{agents, ask, check, history, mock, model, probe, review};
 use crate::failure::Failure;
 
 /// A decision engine for games: typed questions in, a legal answer out.
@@ -23,6 +23,13 @@ pub enum Command {
     Ask(ask::Args),
     /// Show recent decisions, and each option's share of them
     History(history::Args),
+    /// Check the config, a game's folder or a request file, and list every problem
+    Check(check::Args),
+    /// Work with a game's guides
+    #[command(subcommand)]
+    Agents(AgentsCommand),
+    /// Review chat, a message a line
+    Review(review::Args),
     /// Show what has been spent, and what the guards have left
     Spend,
     /// Make one real call, and report the model, time, tokens and cost
@@ -32,6 +39,12 @@ pub enum Command {
     /// Manage the embedded model
     #[command(subcommand)]
     Model(ModelCommand),
+}
+
+#[derive(Subcommand)]
+pub enum AgentsCommand {
+    /// Put one moment through a guide's live decision path
+    Try(agents::Args),
 }
 
 #[derive(Subcommand)]
@@ -56,7 +69,13 @@ pub struct Common {
 
 impl Common {
     pub fn config(&self) -> Result<Config, Failure> {
-        let config = self.config.as_ref().map_or_else(Config::load, Config::from_file)?;
+        self.config_or(None)
+    }
+
+    /// With `file` in place of the default file, unless `--config` names another.
+    pub fn config_or(&self, file: Option<&Path>) -> Result<Config, Failure> {
+        let config =
+            self.config.as_deref().or(file).map_or_else(Config::load, Config::from_file)?;
         // A command has no frame loop to leave a core for.
         let config = config.default_threads(thread::available_parallelism().map_or(1, usize::from));
         Ok(match &self.provider {

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod failure;
+mod game;
 mod input;
 mod show;
 
@@ -10,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use args::{Cli, Command, ModelCommand};
+use args::{AgentsCommand, Cli, Command, ModelCommand};
 use failure::Failure;
 use show::Output;
 
@@ -28,6 +29,11 @@ fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
     match command {
         Command::Ask(args) => commands::ask::run(&args, common.config()?, output),
         Command::History(args) => commands::history::run(&args, &common.config()?, output),
+        Command::Check(args) => commands::check::run(&args, &common, output),
+        Command::Agents(AgentsCommand::Try(args)) => {
+            commands::agents::try_moment(&args, common.config()?, output)
+        }
+        Command::Review(args) => commands::review::run(&args, common.config()?, output),
         Command::Spend => commands::spend::run(&common.config()?, output),
         Command::Probe(args) => commands::probe::run(&args, common.config()?, output),
         Command::Mock(args) => commands::mock::run(&args, output),

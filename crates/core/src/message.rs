@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::answer::{Beliefs, By, Decided, How, Refusal};
+use crate::answer::{Beliefs, By, CallReport, Decided, How, Refusal};
 use crate::decision::{Rules, Use};
-use crate::money::Usd;
+
 use crate::request::Request;
 use crate::sanitize::Removals;
 
@@ -90,7 +90,7 @@ pub struct Outcome {
     pub(crate) verdict: Verdict,
     pub(crate) removals: Removals,
     pub(crate) took: Duration,
-    pub(crate) cost: Usd,
+    pub(crate) call: Option<CallReport>,
 }
 
 impl Outcome {
@@ -101,9 +101,18 @@ impl Outcome {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Verdict {
-    Believed { by: By, how: How, beliefs: Arc<Beliefs>, note: Option<String> },
+    Believed { how: How, opinion: Arc<Opinion>, note: Option<String> },
     NoQuestion,
     Refused(Refusal),
+}
+
+/// A usable reply.
+#[derive(Debug)]
+pub(crate) struct Opinion {
+    pub(crate) by: By,
+    pub(crate) from_small_model: bool,
+    pub(crate) beliefs: Beliefs,
+    pub(crate) object: Option<Value>,
 }
 
 /// How a ticket ended, on its way to the worker for the record.

@@ -63,6 +63,9 @@ pub struct Record {
     /// The request as the model saw it, or would have. Absent if it could not be read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<Value>,
+    /// The compact forms that a small model read in place of the request, by question.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub briefs: Option<Value>,
     /// The model's answers as they came, even if too late to be used.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answers: Option<Value>,

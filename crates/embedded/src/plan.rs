@@ -6,6 +6,7 @@ use playcall_core::request::{BadRequest, Criteria, ModelRequest};
 
 use crate::deberta::WINDOW;
 use crate::files::TOKENIZER;
+use crate::wording::Reading;
 use crate::{ModelError, wording};
 
 const START: u32 = 1;
@@ -44,33 +45,48 @@ impl Tokenizer {
     }
 
     pub(crate) fn plan(&self, request: &ModelRequest) -> Result<Plan, BadRequest> {
-        let in_state = |bad: BadRequest| bad.within("state");
-        let premise = self.tokens(&wording::premise(request.state())).map_err(in_state)?;
-        if premise.len() + 4 > WINDOW {
-            return Err(in_state(too_long(format!("is {} tokens", premise.len()))));
-        }
         let mut questions = Vec::new();
         for (id, question) in request.questions().iter() {
+            let Reading { premise, hypotheses } = wording::reading(request, id, question);
+            let premise = self.tokens(&premise).map_err(|bad| bad.within("state"))?;
+            if premise.len() + 4 > WINDOW {
+                return Err(too_long(format!("is {} tokens", premise.len())).within("state"));
+            }
+            let lean = request.brief(id).and_then(|brief| brief.lean.as_ref());
             let mut outcomes = Vec::new();
-            for (key, hypothesis) in wording::hypotheses(question) {
+            for (key, hypothesis) in hypotheses {
                 let hypothesis = self.tokens(&hypothesis).map_err(|bad| bad.in_question(id))?;
                 let length = pair(&premise, &hypothesis).len();
                 if length > WINDOW {
                     let problem = format!("with the state and {key:?} it is {length} tokens");
                     return Err(too_long(problem).in_question(id));
                 }
-                outcomes.push(Outcome { key, hypothesis });
+                let odds =
+                    lean.filter(|(favoured, _)| *favoured == key).map_or(1.0, |(_, odds)| *odds);
+                outcomes.push(Outcome { key, hypothesis, odds });
             }
             let yes_no = matches!(question.criteria(), Criteria::YesNo { .. });
-            questions.push(Planned {
-                id: id.to_owned(),
-                yes_no,
-                premise: premise.clone(),
-                outcomes,
-            });
+            questions.push(Planned { id: id.to_owned(), yes_no, premise, outcomes });
         }
         Ok(Plan { blank_premise: self.tokens(wording::BLANK_PREMISE)?, questions })
     }
+}
+
+/// The window, checked with no tokenizer loaded: each word and sign is at least a token.
+pub(crate) fn check_roughly(request: &ModelRequest) -> Result<(), BadRequest> {
+    let least = |text: &str| {
+        text.split_whitespace().count()
+            + text.matches([':', ',', '?']).count()
+            + text.matches(". ").count()
+    };
+    request.questions().iter().try_for_each(|(id, question)| {
+        let Reading { premise, hypotheses } = wording::reading(request, id, question);
+        let length =
+            least(&premise) + hypotheses.iter().map(|(_, text)| least(text)).max().unwrap_or(0);
+        let problem =
+            || too_long(format!("with the state it is {length} tokens or more")).in_question(id);
+        (length <= WINDOW).then_some(()).ok_or_else(problem)
+    })
 }
 
 fn too_long(problem: String) -> BadRequest {
@@ -96,4 +112,5 @@ pub(crate) struct Planned {
 pub(crate) struct Outcome {
     pub(crate) key: String,
     pub(crate) hypothesis: Vec<u32>,
+    pub(crate) odds: f64,
 }

@@ -7,6 +7,7 @@ use std::thread::{self, JoinHandle};
 use playcall_core::provider::{Assessment, Call, Profile, Provider, Status};
 use playcall_core::request::{BadRequest, ModelRequest};
 
+use crate::plan::check_roughly;
 use crate::runner::{self, Shared};
 use crate::task::Task;
 use crate::{MODEL, ModelError};
@@ -32,7 +33,7 @@ impl Embedded {
 
 impl Provider for Embedded {
     fn profile(&self) -> Profile {
-        Profile::local(MODEL).yields().may_learn(true)
+        Profile::local(MODEL).small().yields().may_learn(true)
     }
 
     fn open(&self) {
@@ -55,7 +56,9 @@ impl Provider for Embedded {
     }
 
     fn assess(&self, request: &ModelRequest) -> Result<Assessment, BadRequest> {
-        let Some(tokenizer) = self.shared.tokenizer.get() else { return Ok(Assessment::new()) };
+        let Some(tokenizer) = self.shared.tokenizer.get() else {
+            return check_roughly(request).map(|()| Assessment::new());
+        };
         let tokens = Task::new(tokenizer.plan(request)?, &self.shared.priors).tokens();
         Ok(self
             .shared

@@ -118,7 +118,8 @@ impl Task {
             (f64::from(margin(&question.premise) - margin(&self.plan.blank_premise)) / TEMPERATURE)
                 .exp()
         };
-        let weights: Vec<f64> = question.outcomes.iter().map(|o| weight(&o.hypothesis)).collect();
+        let weights: Vec<f64> =
+            question.outcomes.iter().map(|o| weight(&o.hypothesis) * o.odds).collect();
         let total: f64 = weights.iter().sum();
         // Six decimals hide the last bits, which vary with the processor and the batch.
         let mut chances = weights.iter().map(|weight| (weight / total * 1e6).round() / 1e6);

@@ -1,6 +1,9 @@
 //! Says a request in plain sentences, which the model reads better than JSON.
 
-use playcall_core::request::{Criteria, Question};
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use playcall_core::request::{Criteria, ModelRequest, Question};
 use playcall_core::sanitize::words;
 use serde_json::Value;
 
@@ -8,7 +11,7 @@ use serde_json::Value;
 pub(crate) const BLANK_PREMISE: &str = "Unknown.";
 
 /// `{"divers":[{"air":"very low"}],"lampLit":false}` is `Divers 1 air: very low. Lamp lit: no.`
-pub(crate) fn premise(state: &Value) -> String {
+fn premise(state: &Value) -> String {
     match state {
         Value::String(text) => text.clone(),
         _ => {
@@ -17,6 +20,53 @@ pub(crate) fn premise(state: &Value) -> String {
             sentences.join(" ")
         }
     }
+}
+
+/// The sentences of a state that share most words with `topic`, in their order, up to about
+/// `characters`.
+fn excerpt(state: &Value, topic: &str, characters: usize) -> String {
+    let whole = premise(state);
+    if whole.len() <= characters {
+        return whole;
+    }
+    // The first letters stand in for a stem, so that "hurt" finds "hurting".
+    let stems = |text: &str| -> HashSet<String> {
+        let long = words(text).filter(|word| word.len() > 2);
+        long.map(|word| word.chars().take(4).collect::<String>().to_lowercase()).collect()
+    };
+    let topic = stems(topic);
+    let mut ranked: Vec<(usize, &str)> = whole.split_inclusive(". ").enumerate().collect();
+    ranked
+        .sort_by_cached_key(|(_, sentence)| Reverse(stems(sentence).intersection(&topic).count()));
+    let mut room = characters;
+    ranked
+        .retain(|(_, sentence)| room.checked_sub(sentence.len()).map(|left| room = left).is_some());
+    ranked.sort_unstable();
+    match ranked.is_empty() {
+        true => whole[..whole.floor_char_boundary(characters)].to_owned(),
+        false => {
+            ranked.into_iter().map(|(_, sentence)| sentence).collect::<String>().trim().to_owned()
+        }
+    }
+}
+
+/// One question as the model reads it.
+pub(crate) struct Reading {
+    pub(crate) premise: String,
+    /// Each outcome's key in a reply, and its hypothesis.
+    pub(crate) hypotheses: Vec<(String, String)>,
+}
+
+pub(crate) fn reading(request: &ModelRequest, id: &str, question: &Question) -> Reading {
+    let brief = request.brief(id);
+    let hypotheses = hypotheses(brief.map_or(question, |brief| &brief.question));
+    let state = brief.and_then(|brief| brief.state.as_ref()).unwrap_or(request.state());
+    let topic = || hypotheses.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>().join(" ");
+    let premise = match brief.and_then(|brief| brief.excerpt) {
+        Some(characters) => excerpt(state, &topic(), characters),
+        None => premise(state),
+    };
+    Reading { premise, hypotheses }
 }
 
 fn flatten(value: &Value, path: &str, sentences: &mut Vec<String>) {
@@ -61,8 +111,7 @@ fn sentence(text: &str) -> String {
     capital.chain(letters).chain(stop).collect()
 }
 
-/// One hypothesis for each outcome, with the key that the outcome has in a reply.
-pub(crate) fn hypotheses(question: &Question) -> Vec<(String, String)> {
+fn hypotheses(question: &Question) -> Vec<(String, String)> {
     let instructions = text(question.instructions());
     let outcome = |key: &str, about: &Value, unnamed: &str| {
         let about = Some(text(about)).filter(|about| !about.trim().is_empty());
@@ -90,7 +139,13 @@ fn text(value: &Value) -> String {
 mod tests {
     use serde_json::json;
 
-    use super::premise;
+    use super::{excerpt, premise};
+
+    #[test]
+    fn an_excerpt_keeps_what_the_question_is_about_in_its_order() {
+        let state = json!({"weather": "calm and warm", "hero": "hurting badly", "moon": "full", "eels": "many"});
+        assert_eq!(excerpt(&state, "Eels chase the hurt", 36), "Hero: hurting badly. Eels: many.");
+    }
 
     #[test]
     fn a_state_becomes_short_sentences() {

@@ -1,6 +1,6 @@
 //! Reading what people saved, for tools that take files of requests.
 
-pub use playcall_core::request::json::{BadLine, Document, parse, parse_all};
+pub use playcall_core::request::json::{BadLine, Document, parse, parse_all, parse_each};
 
 /// Bytes that are not Unicode text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

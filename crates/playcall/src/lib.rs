@@ -4,17 +4,22 @@
 //! Start at [`Engine`]. [`Choose`] asks for one variant of an enum, [`Untyped`] asks any
 //! [`Questions`], and the [`Decision`] trait makes a kind of your own.
 
+pub mod check;
 mod config;
 mod driver;
 mod engine;
 mod error;
 pub mod input;
+mod kinds;
 mod simulated;
 
 pub use config::Config;
 pub use engine::{Agent, Builder, Engine, ScopeSettings, Ticket, Waiting};
 pub use error::Error;
-pub use playcall_core::answer::{By, Decided, How, Pick, Picks, Probabilities, Why};
+#[cfg(feature = "chat")]
+pub use kinds::chat;
+pub use kinds::{director, goals, guides};
+pub use playcall_core::answer::{By, CallReport, Decided, How, Pick, Picks, Probabilities, Why};
 pub use playcall_core::decision::{Choose, Decision, Priority, Rules, Untyped, Use, WithRules};
 pub use playcall_core::guard::{Spending, Unit};
 pub use playcall_core::money::Usd;
@@ -22,11 +27,12 @@ pub use playcall_core::options;
 pub use playcall_core::provider::Status;
 pub use playcall_core::record::Record;
 pub use playcall_core::request::{
-    BadRequest, Criteria, Options, Question, Questions, Request, State, limits,
+    BadRequest, Brief, Criteria, Options, Prompt, Question, Questions, Request, State, limits,
 };
 pub use playcall_core::sanitize::Sanitizer;
 pub use playcall_core::scope::{Pace, Totals};
 pub use playcall_core::shares::Shares;
+pub use playcall_kinds::{Problem, Seat, Severity, words};
 pub use serde_json::{Value, json};
 pub use simulated::SimulatedModel;
 
@@ -34,7 +40,7 @@ pub use simulated::SimulatedModel;
 pub mod provider {
     pub use playcall_core::guard::{Cost, Price};
     pub use playcall_core::provider::{Assessment, Call, Failure, Profile, Provider, Reply, Usage};
-    pub use playcall_core::request::ModelRequest;
+    pub use playcall_core::request::{ModelBrief, ModelRequest};
 }
 
 /// A fake HTTP provider on loopback, for tests.
@@ -58,4 +64,12 @@ mod manual {
     struct Library;
     #[doc = include_str!("../../../docs/testing.md")]
     struct Testing;
+    #[doc = include_str!("../../../docs/goals.md")]
+    struct Goals;
+    #[doc = include_str!("../../../docs/director.md")]
+    struct Director;
+    #[doc = include_str!("../../../docs/guides.md")]
+    struct Guides;
+    #[doc = include_str!("../../../docs/chat.md")]
+    struct Chat;
 }

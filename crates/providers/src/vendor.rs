@@ -181,14 +181,22 @@ impl Vendor {
         let may_be_own_server = matches!(self, Self::SystemOne | Self::OpenAiChat) && keyless_here;
         let is_own_server = self == Self::Ollama && !model.ends_with("cloud") || may_be_own_server;
         let free = Price::per_million(Usd::ZERO, Usd::ZERO);
-        let listed = if is_own_server { free } else { prices::of(model, self == Self::WorkersAi) };
+        let is_unpriced = settings
+            .usd_per_million_input
+            .or(settings.usd_per_million_output)
+            .is_none_or(|usd| usd == Usd::ZERO);
+        let listed = if is_own_server && is_unpriced {
+            free
+        } else {
+            prices::of(model, self == Self::WorkersAi)
+        };
         let (input, output) = (settings.usd_per_million_input, settings.usd_per_million_output);
         // Decision models write no text, so whoever states a price for input has stated it all.
         let price =
             listed.overridden(input, output.or(input.filter(|_| !is_chat).map(|_| Usd::ZERO)));
         if !is_own_server && input.is_none() && !prices::is_listed(model) {
             tracing::warn!(
-                "{model:?} has no known price, so it counts as the dearest; set `usd_per_million_input`"
+                "{model:?} has no known price, so it counts as $1 in and $5 out a million tokens; set `usd_per_million_input` and `usd_per_million_output`"
             );
         }
 

@@ -1,6 +1,9 @@
+pub mod agents;
 pub mod ask;
+pub mod check;
 pub mod history;
 pub mod mock;
 pub mod model;
 pub mod probe;
+pub mod review;
 pub mod spend;

@@ -1,6 +1,8 @@
 use std::time::Duration;
 
-use playcall::{By, Config, Decision, Engine, Question, Questions, Record, Rules, Untyped, json};
+use playcall::{
+    By, CallReport, Config, Decision, Engine, Question, Questions, Rules, Untyped, json,
+};
 
 use crate::failure::Failure;
 use crate::show::{Output, plain};
@@ -29,10 +31,9 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
         return Err(Failure::Other(format!("no model answered{why}: {cause}")));
     }
 
-    engine.flush();
-    let Some(Record { provider, model, usage, cost, neurons, .. }) = engine.history().pop() else {
-        return Err(Failure::other("the model answered, but the call left no record"));
-    };
+    let CallReport { provider, model, usage, cost, .. } =
+        decided.call.ok_or_else(|| Failure::other("no model was called"))?;
+    let (cost, neurons) = (cost.usd(), cost.neurons());
     let report = json!({
         "ok": true, "by": decided.by, "provider": provider, "model": model, "ms": decided.ms,
         "usage": usage, "usd": cost.dollars(), "neurons": neurons, "picks": decided.picks, "p": decided.p,
@@ -42,8 +43,8 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
             usage.map(|used| format!("{} in, {} out", used.input_tokens, used.output_tokens));
         let neurons = neurons.map_or(String::new(), |neurons| format!(" ({neurons:.2} neurons)"));
         let lines = [
-            format!("provider  {} ({})", provider.unwrap_or_default(), decided.by),
-            format!("model     {}", model.unwrap_or_default()),
+            format!("provider  {provider} ({})", decided.by),
+            format!("model     {model}"),
             format!("time      {} ms", decided.ms),
             format!("tokens    {}", tokens.as_deref().unwrap_or("not reported")),
             format!("cost      {cost}{neurons}"),

@@ -7,7 +7,7 @@ use super::plain;
 const BAR_CELLS: usize = 24;
 const LONGEST_LABEL: usize = 40;
 
-pub fn decision(questions: &Questions, decided: &Decided) -> String {
+pub fn decision<A>(questions: &Questions, decided: &Decided<A>) -> String {
     let mut lines = Vec::new();
     for (id, pick) in decided.picks.iter() {
         let filled =
@@ -16,8 +16,14 @@ pub fn decision(questions: &Questions, decided: &Decided) -> String {
         let rows = questions.get(id).map(|question| rows(id, question, decided));
         lines.extend(rows.filter(|rows| !rows.is_empty()).map(bars));
     }
+    lines.push(ending(decided));
+    lines.join("\n")
+}
+
+/// Who decided and why, and what the sanitizer removed.
+pub fn ending<A>(decided: &Decided<A>) -> String {
     let why = decided.why.map_or(decided.how.to_string(), |why| why.to_string());
-    lines.push(format!("by {} ({why}) in {} ms", decided.by, decided.ms));
+    let mut lines = vec![format!("by {} ({why}) in {} ms", decided.by, decided.ms)];
     lines.extend(decided.message.as_deref().map(plain));
     for (what, paths) in [("dropped", &decided.dropped), ("redacted", &decided.redacted)] {
         if !paths.is_empty() {
@@ -27,7 +33,7 @@ pub fn decision(questions: &Questions, decided: &Decided) -> String {
     lines.join("\n")
 }
 
-fn rows(id: &str, question: &Question, decided: &Decided) -> Vec<(String, f64)> {
+fn rows<A>(id: &str, question: &Question, decided: &Decided<A>) -> Vec<(String, f64)> {
     let given = decided.p.of(id).map(|(outcome, p)| (outcome.to_owned(), p));
     match question.criteria() {
         Criteria::YesNo { .. } => {

@@ -3,7 +3,7 @@
 mod decision;
 mod warnings;
 
-pub use decision::{bar, bars, decision};
+pub use decision::{bar, bars, decision, ending};
 pub use warnings::send_warnings_to_stderr;
 
 use std::io::{self, Write};

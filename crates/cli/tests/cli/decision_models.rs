@@ -67,8 +67,11 @@ fn workers_ai_has_its_own_path_envelope_and_neurons() {
 fn an_unknown_model_costs_the_dearest_unless_the_config_or_the_vendor_says_otherwise() {
     let mut with_cost = answers();
     with_cost["usage"]["cost"] = json!(0.00002);
+    let mut own_key = answers();
+    own_key["usage"]["cost"] = json!(0);
     let cases = [
         ("", answers(), 810_000),
+        ("", own_key, 810_000),
         ("usd_per_million_input = 0.1", answers(), 50_000),
         ("", with_cost, 20_000),
     ];

@@ -18,6 +18,7 @@ fn a_spent_dead_hung_or_senseless_provider_drops_to_its_fallback() {
     let cases = [
         (json!({}), "usd_per_day = 0", "guard usd_per_day"),
         (json!({"status": 402}), "", "out of credit"),
+        (json!({"status": 429, "retry_after": 1}), "", "status 429"),
         (json!({"status": 503}), "", "status 503"),
         (json!({"fault": "hang"}), "", "did not answer in time"),
         (json!({"fault": "nonsense"}), "", "no usable answer"),

@@ -16,7 +16,7 @@ fn probe_reports_one_round_trip_and_spend_counts_it() {
     let shown = desk.run("spend").out;
     assert!(
         shown.contains("$0.000021 of $1.00, $0.999979 left; clears in")
-            && shown.contains("1 asks of 60"),
+            && shown.contains("1 ask of 60"),
         "{shown}"
     );
 }
@@ -43,6 +43,15 @@ fn a_call_that_outlasts_its_deadline_stays_reserved() {
     assert_eq!((&result["why"], mock.calls()), (&json!("slow"), 1));
     let charged = desk.last_record()["nano_usd"].as_f64().unwrap();
     assert!(charged > 400.0 * 42.0 && desk.spent("usd_per_day") == charged / 1e9);
+}
+
+#[test]
+fn a_frozen_ledger_is_not_blamed_on_the_model() {
+    let (mock, frozen) = (mock(json!({})), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let desk = Desk::using("typesafe", &mock.url(), "");
+    let mut ask = desk.write("one.json", REQUEST).command("ask one.json --json --deadline-ms 2000");
+    let ran = run(ask.env("PLAYCALL_LEDGER", format!("redis://{}", frozen.local_addr().unwrap())));
+    assert_says(&ran.lines()[0], "budget", "no answer in time");
 }
 
 #[test]

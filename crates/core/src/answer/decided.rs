@@ -4,7 +4,11 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use serde_json::Value;
+
 use super::Picks;
+use crate::guard::Cost;
+use crate::provider::Usage;
 use crate::time::millis;
 
 /// Who decided.
@@ -145,6 +149,9 @@ pub struct Decided<A = ()> {
     pub picks: Picks,
     /// The model's probabilities.
     pub p: Probabilities,
+    /// A chat model's checked reply to the kind's own prompt. The picks are then the floor's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub object: Option<Value>,
     /// The questions that `by` left without a usable pick. The floor filled in for a model, and
     /// the first legal option, no, or the lowest level for the floor.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -157,6 +164,23 @@ pub struct Decided<A = ()> {
     pub redacted: Vec<String>,
     /// Milliseconds from the ask until its answer was known.
     pub ms: u64,
+    /// The model that was called or reused, and the cost. History has these in fields of its own.
+    #[serde(skip)]
+    pub call: Option<CallReport>,
+}
+
+/// What an ask took of a provider.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CallReport {
+    /// The provider's name in the config.
+    pub provider: String,
+    /// Its model, exactly if the reply named it.
+    pub model: String,
+    /// The tokens used.
+    pub usage: Option<Usage>,
+    /// What all of the ask's calls cost.
+    pub cost: Cost,
 }
 
 impl Decided {
@@ -174,6 +198,8 @@ impl Decided {
             dropped: Vec::new(),
             redacted: Vec::new(),
             ms: 0,
+            object: None,
+            call: None,
         }
     }
 
@@ -189,8 +215,36 @@ impl<A> Decided<A> {
     /// The same ending with another typed answer.
     pub fn with_answer<B>(self, answer: B) -> Decided<B> {
         let Self {
-            by, how, why, message, retry_ms, picks, p, filled, dropped, redacted, ms, ..
+            by,
+            how,
+            why,
+            message,
+            retry_ms,
+            picks,
+            p,
+            filled,
+            dropped,
+            redacted,
+            ms,
+            object,
+            call,
+            ..
         } = self;
-        Decided { answer, by, how, why, message, retry_ms, picks, p, filled, dropped, redacted, ms }
+        Decided {
+            answer,
+            by,
+            how,
+            why,
+            message,
+            retry_ms,
+            picks,
+            p,
+            filled,
+            dropped,
+            redacted,
+            ms,
+            object,
+            call,
+        }
     }
 }

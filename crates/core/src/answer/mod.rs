@@ -7,5 +7,5 @@ mod picks;
 
 pub(crate) use belief::Belief;
 pub use belief::Beliefs;
-pub use decided::{By, Decided, How, Probabilities, Refusal, Why};
+pub use decided::{By, CallReport, Decided, How, Probabilities, Refusal, Why};
 pub use picks::{Pick, Picks};

@@ -24,6 +24,7 @@ pub struct Rules {
     pub(crate) priority: Option<Priority>,
     pub(crate) sample: Option<bool>,
     pub(crate) least_probability: Option<f64>,
+    pub(crate) least_from_small_model: Option<f64>,
     pub(crate) sticky: Option<f64>,
     pub(crate) shuffle: Option<bool>,
     pub(crate) reuse_frames: Option<u64>,
@@ -69,6 +70,12 @@ impl Rules {
         Self { least_probability: Some(least), ..self }
     }
 
+    /// A [`least_probability`](Self::least_probability) for small models alone, such as the
+    /// embedded one. It counts only when no other is set.
+    pub fn least_from_small_model(self, least: f64) -> Self {
+        Self { least_from_small_model: Some(least), ..self }
+    }
+
     /// Keeps an agent's last pick until another is likelier by more than `margin`, or until a
     /// score moves by more than `margin` levels.
     pub fn sticky(self, margin: f64) -> Self {
@@ -97,6 +104,7 @@ impl Rules {
             priority: self.priority.or(defaults.priority),
             sample: self.sample.or(defaults.sample),
             least_probability: self.least_probability.or(defaults.least_probability),
+            least_from_small_model: self.least_from_small_model.or(defaults.least_from_small_model),
             sticky: self.sticky.or(defaults.sticky),
             shuffle: self.shuffle.or(defaults.shuffle),
             reuse_frames: self.reuse_frames.or(defaults.reuse_frames),

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::Time;
-use crate::answer::Beliefs;
+use crate::answer::{Beliefs, CallReport};
 use crate::guard::Cost;
-use crate::message::{Ending, Origin};
+use crate::message::{Ending, Opinion, Origin};
 use crate::provider::{Profile, Usage};
 use crate::record::Record;
-use crate::request::ModelRequest;
+use crate::request::{ModelRequest, Questions};
 use crate::sanitize::Removals;
 use crate::time::millis;
 
@@ -28,13 +28,28 @@ pub(super) struct Answered {
     /// The exact model, if the reply names it.
     pub(super) model: Option<String>,
     pub(super) answers: Map<String, Value>,
-    pub(super) beliefs: Arc<Beliefs>,
+    pub(super) opinion: Arc<Opinion>,
+}
+
+impl Answered {
+    pub(super) fn new(
+        source: Source,
+        model: Option<String>,
+        asked: &Questions,
+        answers: Map<String, Value>,
+        object: Option<Value>,
+    ) -> Self {
+        let (by, from_small_model) = (source.profile.by, source.profile.small);
+        let opinion =
+            Opinion { by, from_small_model, beliefs: Beliefs::read(asked, &answers), object };
+        Self { source, model, answers, opinion: Arc::new(opinion) }
+    }
 }
 
 /// What was done for an ask.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Service {
-    /// The provider called last, if none answered.
+    /// The provider called last.
     pub(super) tried: Option<Source>,
     pub(super) answered: Option<Arc<Answered>>,
     pub(super) usage: Option<Usage>,
@@ -42,7 +57,32 @@ pub(super) struct Service {
     pub(super) joined: bool,
 }
 
+impl Service {
+    pub(super) fn report(&self) -> Option<CallReport> {
+        let source = self.source()?;
+        let exact = self.answer().and_then(|answered| answered.model.clone());
+        let model = exact.unwrap_or_else(|| source.profile.model.clone());
+        Some(CallReport {
+            provider: source.provider.to_string(),
+            model,
+            usage: self.usage,
+            cost: self.cost,
+        })
+    }
+
+    fn source(&self) -> Option<&Source> {
+        self.tried.as_ref().or(self.answered.as_ref().map(|answered| &answered.source))
+    }
+
+    /// The last provider's reply. An earlier one's, which was unusable, does not count.
+    fn answer(&self) -> Option<&Answered> {
+        let provider = &self.source()?.provider;
+        self.answered.as_deref().filter(|answered| answered.source.provider == *provider)
+    }
+}
+
 pub(super) struct Ask<A> {
+    pub(super) keeps_request: bool,
     pub(super) origin: Origin,
     pub(super) reply_to: A,
     pub(super) request: Option<Arc<ModelRequest>>,
@@ -70,13 +110,17 @@ impl<A> Ask<A> {
         decided.dropped = self.removals.dropped.into_iter().collect();
         decided.redacted = self.removals.redacted.into_iter().collect();
 
-        let answered = service.answered.as_deref();
-        let source = answered.map(|answered| &answered.source).or(service.tried.as_ref());
+        decided.call = None;
+
+        let (source, answered) = (service.source(), service.answer());
         let asked_for = source.map(|source| source.profile.model.as_str());
-        let model = answered
-            .and_then(|answered| answered.model.as_deref())
-            .or(asked_for)
-            .map(str::to_owned);
+        let model = service.report().map(|report| report.model);
+        let request = self.request.filter(|_| self.keeps_request);
+        let read_briefs = |sent: &&Arc<ModelRequest>| {
+            !sent.briefs.is_empty() && source.is_some_and(|s| s.profile.small)
+        };
+        let briefs =
+            request.as_ref().filter(read_briefs).map(|sent| serde_json::json!(sent.briefs));
         let Origin { scope, number, kind, agent, moment, .. } = self.origin;
         Some(Record {
             v: Record::VERSION,
@@ -98,7 +142,8 @@ impl<A> Ask<A> {
             cost: service.cost.usd,
             neurons: service.cost.neurons(),
             usage: service.usage,
-            request: self.request.map(|sent| Arc::unwrap_or_clone(sent).into_body(asked_for)),
+            briefs,
+            request: request.map(|sent| Arc::unwrap_or_clone(sent).into_body(asked_for)),
             model,
             answers: answered.map(|answered| Value::Object(answered.answers.clone())),
             detail: ending.detail,

@@ -39,7 +39,7 @@ pub(super) struct Leg {
 
 pub(super) enum Stage {
     Queued,
-    Admitting,
+    Admitting { until: Duration },
     Calling(Calling),
     Resting { until: Duration },
 }
@@ -49,6 +49,12 @@ pub(super) struct Calling {
     times_out_at: Duration,
     pub(super) abandoned: Arc<AtomicBool>,
     pub(super) receipt: Option<Receipt>,
+}
+
+impl Leg {
+    pub(super) fn has_fallback(&self) -> bool {
+        self.ends_at.is_some()
+    }
 }
 
 impl Job {
@@ -64,9 +70,9 @@ impl Job {
     fn timer(&self) -> Option<Duration> {
         let leg = self.leg.as_ref()?;
         Some(match &leg.stage {
-            Stage::Queued | Stage::Admitting => leg.ends_at.unwrap_or(self.gives_up_at),
+            Stage::Queued => leg.ends_at.unwrap_or(self.gives_up_at),
             Stage::Calling(call) => call.times_out_at,
-            Stage::Resting { until } => *until,
+            Stage::Admitting { until } | Stage::Resting { until } => *until,
         })
     }
 }
@@ -125,7 +131,7 @@ impl<A: Clone> Dispatcher<A> {
         let Some(job) = self.jobs.get_mut(&id) else { return };
         let Some(leg) = &job.leg else { return };
         self.lanes[leg.provider.0].queue.remove(id);
-        if leg.position > 0 || leg.ends_at.is_some() {
+        if leg.position > 0 || leg.has_fallback() {
             refusal.message =
                 format!("{}: {}", self.settings.routes.name(leg.provider), refusal.message);
         }
@@ -156,8 +162,11 @@ impl<A: Clone> Dispatcher<A> {
         }
         let assessment: Assessment =
             provider.assess(&job.sent).map_err(|bad| Refusal::new(Why::Bad, bad.to_string()))?;
-        leg.bound =
-            provider.profile().price.map(|price| price.of(assessment.most_tokens(&job.sent)));
+        leg.bound = provider
+            .profile()
+            .price
+            .map(|price| price.of(assessment.most_tokens(&job.sent)))
+            .or(lane.stated_cost);
 
         leg.stage = match lane.breaker.gate(self.time.running) {
             Gate::Open => {
@@ -165,7 +174,10 @@ impl<A: Clone> Dispatcher<A> {
                 lane.queue.push(Place { job: id, scope, priority, estimate, useful_until });
                 Stage::Queued
             }
-            Gate::HeldUntil(until, _) if until + lane.queue.typical() < useful_until => {
+            // A fallback is better used than waited out.
+            Gate::HeldUntil(until, _)
+                if !leg.has_fallback() && until + lane.queue.typical() < useful_until =>
+            {
                 Stage::Resting { until }
             }
             Gate::HeldUntil(_, refusal) | Gate::Shut(refusal) => return Err(refusal),
@@ -205,13 +217,14 @@ impl<A: Clone> Dispatcher<A> {
         let now = self.time.running;
         let Some(job) = self.jobs.get_mut(&id) else { return };
         // Waiting for the ledger stops in time to say so before the deadline does.
-        let wait_until = now + job.leg_ends().saturating_sub(now) * 3 / 4;
+        let left = job.leg_ends().saturating_sub(now);
+        let (wait_until, until) = (now + left * 3 / 4, now + left * 7 / 8);
         let Some(leg) = &mut job.leg else { return };
         let lane = &mut self.lanes[leg.provider.0];
         lane.breaker.note_start(now);
         leg.attempts += 1;
         let Some(bound) = leg.bound else { return self.call(id, None) };
-        leg.stage = Stage::Admitting;
+        leg.stage = Stage::Admitting { until };
         let (used_for, scope, bound) =
             (job.used_for, job.scope.clone(), bound.times_percent(lane.bound_percent));
         let bill = Bill { used_for, scope, bound, wait_until };
@@ -241,6 +254,11 @@ impl<A: Clone> Dispatcher<A> {
         for id in due.map(|(id, _)| *id).collect::<Vec<_>>() {
             match self.jobs.get(&id).and_then(|job| job.leg.as_ref()).map(|leg| &leg.stage) {
                 Some(Stage::Resting { .. }) => self.enqueue(id),
+                Some(Stage::Admitting { .. }) => {
+                    let message =
+                        "nothing is spent while the ledger cannot be used: no answer in time";
+                    self.give_up_on_provider(id, Refusal::new(Why::Budget, message));
+                }
                 Some(Stage::Calling(_)) => self.interrupt(id, Failure::timed_out()),
                 _ => self.give_up_on_provider(id, Failure::timed_out().refusal()),
             }

@@ -9,8 +9,6 @@ use crate::time::spoken;
 const FAILURES_TO_TRIP: u32 = 5;
 const FIRST_PAUSE: Duration = Duration::from_secs(5);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
-/// A mistaken Retry-After must not switch a provider off for good.
-const LONGEST_HOLD: Duration = Duration::from_secs(60 * 60);
 
 #[derive(Debug, Default)]
 pub(super) struct Breaker {
@@ -61,7 +59,7 @@ impl Breaker {
 
     pub(super) fn note_failure(&mut self, failure: &Failure, now: Duration) {
         if let Some(wait) = failure.retry_after {
-            self.held = Some((now.saturating_add(wait.min(LONGEST_HOLD)), failure.clone()));
+            self.held = Some((now.saturating_add(wait), failure.clone()));
         }
         self.failures_in_a_row = match failure.fault {
             Fault::Abandoned => return,

@@ -2,9 +2,12 @@
 
 use std::collections::HashSet;
 
+use indexmap::IndexMap;
+use serde_json::Value;
+
 use crate::draw::{Draws, Purpose};
 use crate::message::Origin;
-use crate::request::{BadRequest, Criteria, ModelRequest, Request};
+use crate::request::{BadRequest, Criteria, ModelBrief, ModelRequest, Questions, Request, State};
 use crate::sanitize::{Removals, Sanitizer};
 
 /// States with ever-changing keys would otherwise warn without end.
@@ -32,9 +35,26 @@ impl Intake {
         let mut state = request.checked_state()?;
         let open =
             request.questions.iter().filter(|(_, question)| question.lone_option().is_none());
-        let mut questions = open.map(|(id, question)| (id, question.clone())).collect();
-        let removals = self.sanitizer.clean(&mut state, &mut questions, players);
-        Ok((ModelRequest { questions, state }, removals))
+        let mut questions: Questions = open.map(|(id, question)| (id, question.clone())).collect();
+        let off = Sanitizer::off();
+        let sanitizer = if request.extras.unsanitized { &off } else { &self.sanitizer };
+        let removals = sanitizer.clean(&mut state, &mut questions, players);
+
+        let mut briefs = IndexMap::new();
+        for (id, brief) in &request.extras.briefs {
+            let Some(asked) = questions.get(id) else { continue };
+            let mut wording =
+                Questions::new().with(id, brief.question.as_ref().unwrap_or(asked).clone());
+            let mut own_state = brief.state.as_ref().map(State::parse).transpose()?;
+            sanitizer.clean(own_state.as_mut().unwrap_or(&mut Value::Null), &mut wording, players);
+            let question = wording.get(id).unwrap_or(asked).clone();
+            let (excerpt, lean) = (brief.excerpt, brief.lean.clone());
+            briefs.insert(id.clone(), ModelBrief { question, state: own_state, excerpt, lean });
+        }
+        Ok((
+            ModelRequest { questions, state, briefs, prompt: request.extras.prompt.clone() },
+            removals,
+        ))
     }
 
     pub(super) fn warn_of(&mut self, removals: &Removals) {

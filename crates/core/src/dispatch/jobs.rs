@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use super::ask::{Progress, Service};
 use super::attempts::{Leg, Stage};
-use super::reuse::Key;
+use super::reuse::{Key, Memo};
 use super::{Dispatcher, intake};
 use crate::answer::Refusal;
 use crate::decision::{Priority, Rules, Use};
-use crate::message::{AskId, Moment, Origin, ScopeInfo, TimeAllowed, Verdict};
+use crate::message::{AskId, Origin, ScopeInfo, TimeAllowed, Verdict};
 use crate::provider::Failure;
 use crate::request::ModelRequest;
 
@@ -24,6 +24,7 @@ pub(super) struct Rider {
     pub(super) used_for: Use,
     pub(super) rules: Rules,
     pub(super) time: TimeAllowed,
+    pub(super) memo: Option<Memo>,
 }
 
 pub(super) struct Job {
@@ -35,8 +36,8 @@ pub(super) struct Job {
     pub(super) sent: Arc<ModelRequest>,
     /// The first pays.
     riders: Vec<AskId>,
-    /// The frame to remember the reply under, if any rider wants it remembered.
-    pub(super) reusable_from: Option<Moment>,
+    /// How to remember the reply, if any rider wants it remembered.
+    pub(super) wanted_again: Option<Memo>,
     pub(super) priority: Priority,
     pub(super) useful_until: Duration,
     pub(super) gives_up_at: Duration,
@@ -61,9 +62,7 @@ impl<A: Clone> Dispatcher<A> {
         job.priority = job.priority.max(rules.priority.unwrap_or_default());
         job.useful_until = job.useful_until.max(origin.at.saturating_add(time.useful));
         job.gives_up_at = job.gives_up_at.max(origin.at.saturating_add(time.longest));
-        if rules.reuse_frames.is_some_and(|frames| frames > 0) {
-            job.reusable_from.get_or_insert(origin.moment);
-        }
+        job.wanted_again = job.wanted_again.take().or_else(|| rider.memo.clone());
         if job.riders.len() >= MOST_RIDERS {
             self.joinable.remove(&key);
         }
@@ -87,7 +86,7 @@ impl<A: Clone> Dispatcher<A> {
             asked,
             sent,
             riders: Vec::new(),
-            reusable_from: None,
+            wanted_again: None,
             priority: Priority::Low,
             useful_until: Duration::ZERO,
             gives_up_at: Duration::ZERO,

@@ -21,7 +21,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::answer::{How, Refusal, Why};
-use crate::guard::{Bill, Receipt, Settlement};
+use crate::guard::{Bill, Cost, Receipt, Settlement};
 use crate::message::{AskId, Ending, Outcome, Submission, Verdict};
 use crate::provider::Order;
 use crate::record::Record;
@@ -30,7 +30,7 @@ use ask::{Ask, Progress, Service};
 use breaker::Breaker;
 use jobs::{Job, JobId, Rider};
 use queue::Queue;
-use reuse::{Key, Reuse};
+use reuse::{Key, Memo, Reuse};
 
 /// The time, on two clocks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,7 +45,7 @@ pub struct Time {
 #[derive(Debug)]
 pub enum Effect<A> {
     /// Hand this outcome to the scope at this address.
-    Deliver(A, Outcome),
+    Deliver(A, Box<Outcome>),
     /// Put a paid call to the treasurer, and report the answer to [`Dispatcher::admitted`].
     Admit(CallId, Bill),
     /// Tell the treasurer what an admitted call came to.
@@ -90,6 +90,8 @@ struct Lane {
     breaker: Breaker,
     /// Reservations are raised to this percent of the bound once a call has cost more than it.
     bound_percent: u64,
+    /// The bound for a provider that was taken to be free, once a reply has stated a cost.
+    stated_cost: Option<Cost>,
 }
 
 impl<A: Clone> Dispatcher<A> {
@@ -99,6 +101,7 @@ impl<A: Clone> Dispatcher<A> {
             queue: Queue::new(settings.queue_limit),
             breaker: Breaker::default(),
             bound_percent: 100,
+            stated_cost: None,
         };
         Self {
             lanes: settings.routes.all().map(lane).collect(),
@@ -122,13 +125,15 @@ impl<A: Clone> Dispatcher<A> {
     /// Takes a new ask.
     pub fn submit(&mut self, submission: Submission, reply_to: A) {
         let Submission { origin, used_for, request, rules, players, time } = submission;
-        let id = origin.id();
+        let (id, keeps_request) = (origin.id(), !request.extras.unrecorded);
+        let identities = request.extras.identities.clone();
         let (request, removals) = match self.settings.intake.prepare(&request, &players) {
             Ok((request, removals)) => (Ok(Arc::new(request)), removals),
             Err(problem) => (Err(problem), Removals::default()),
         };
         self.settings.intake.warn_of(&removals);
         let ask = Ask {
+            keeps_request,
             origin: origin.clone(),
             reply_to,
             request: request.clone().ok(),
@@ -145,17 +150,20 @@ impl<A: Clone> Dispatcher<A> {
             Err(problem) => return self.refuse(id, Refusal::new(Why::Bad, problem.to_string())),
         };
         let key = Key::of(&origin.scope, used_for, &request);
-        let reuse_frames = rules.reuse_frames.unwrap_or(0);
-        if let Some(answered) = self.reuse.recall(key, origin.moment, reuse_frames) {
-            let (by, beliefs) = (answered.source.profile.by, answered.beliefs.clone());
+        let frames = rules.reuse_frames.unwrap_or(0);
+        let memo = (frames > 0).then(|| Memo::new(key, &origin, identities));
+        if let Some(answered) =
+            memo.as_ref().and_then(|memo| self.reuse.recall(memo, frames, &request.questions))
+        {
+            let opinion = answered.opinion.clone();
             let service = Service { answered: Some(answered), ..Service::default() };
             return self.serve(
                 id,
-                Verdict::Believed { by, how: How::Reused, beliefs, note: None },
+                Verdict::Believed { how: How::Reused, opinion, note: None },
                 service,
             );
         }
-        self.board(Rider { origin, used_for, rules, time }, key, request);
+        self.board(Rider { origin, used_for, rules, time, memo }, key, request);
     }
 
     /// Takes word that a ticket has ended.
@@ -188,10 +196,10 @@ impl<A: Clone> Dispatcher<A> {
             verdict,
             removals: ask.removals.clone(),
             took: self.time.running.saturating_sub(ask.origin.at),
-            cost: service.cost.usd,
+            call: service.report(),
         };
         ask.progress = Progress::Served(service);
-        self.effects.push_back(Effect::Deliver(ask.reply_to.clone(), outcome));
+        self.effects.push_back(Effect::Deliver(ask.reply_to.clone(), Box::new(outcome)));
         self.record_if_complete(id);
     }
 

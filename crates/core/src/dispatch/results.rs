@@ -8,9 +8,10 @@ use super::attempts::{Calling, Stage};
 use super::breaker::Gate;
 use super::jobs::JobId;
 use super::{CallId, Dispatcher, Effect};
-use crate::answer::{Beliefs, How, Refusal, Why};
+use crate::answer::{How, Refusal, Why};
 use crate::guard::{Cost, Price, Settlement};
 use crate::message::Verdict;
+use crate::money::Usd;
 use crate::provider::{Failure, Fault, Reply};
 
 const MOST_ATTEMPTS: u32 = 3;
@@ -50,6 +51,13 @@ impl<A: Clone> Dispatcher<A> {
             lane.bound_percent = lane.bound_percent.max(cost.percent_of(bound));
             self.effects.push_back(Effect::Settle(receipt, Settlement::Cost(cost)));
         }
+        if leg.bound.is_none() && cost.usd > Usd::ZERO && lane.stated_cost.replace(cost).is_none() {
+            tracing::warn!(
+                "{} has no price but charged {}; it now passes the guards",
+                source.provider,
+                cost.usd
+            );
+        }
         job.service.tried = Some(source.clone());
         match result {
             Ok(reply) => {
@@ -65,26 +73,35 @@ impl<A: Clone> Dispatcher<A> {
 
     fn take_reply(&mut self, id: JobId, mut source: Source, reply: Reply) {
         let Some(job) = self.jobs.get_mut(&id) else { return };
-        let (by, beliefs) =
-            (source.profile.by, Arc::new(Beliefs::read(&job.asked.questions, &reply.answers)));
-
         source.profile.mock |= reply.mock;
-        let answered = Arc::new(Answered {
+        let checked = reply
+            .object
+            .zip(job.asked.prompt())
+            .map(|(object, prompt)| prompt.check(&object).map(|()| object));
+        let (object, flaw) = match checked.transpose() {
+            Ok(object) => (object, reply.flaw),
+            Err(flaw) => (None, Some(format!("the chat model's reply is void: {flaw}"))),
+        };
+        let answered = Arc::new(Answered::new(
             source,
-            model: reply.model,
-            answers: reply.answers,
-            beliefs: beliefs.clone(),
-        });
+            reply.model,
+            &job.asked.questions,
+            reply.answers,
+            object,
+        ));
         (job.service.answered, job.service.usage) = (Some(answered.clone()), reply.usage);
 
-        if beliefs.is_empty() {
-            let flaw = reply.flaw.unwrap_or_else(|| "the reply holds no usable answer".to_owned());
+        let opinion = answered.opinion.clone();
+        if opinion.beliefs.is_empty() && opinion.object.is_none() {
+            let flaw = flaw.unwrap_or_else(|| "the reply holds no usable answer".to_owned());
             return self.give_up_on_provider(id, Refusal::new(Why::Error, flaw));
         }
-        job.reusable_from.inspect(|moment| self.reuse.remember(job.key, *moment, answered));
+        std::mem::take(&mut job.wanted_again)
+            .into_iter()
+            .for_each(|want| self.reuse.remember(want, answered.clone()));
         let note =
             job.refusal.take().map(|refusal| format!("a fallback answered; {}", refusal.message));
-        self.finish(id, Verdict::Believed { by, how: How::Asked, beliefs, note });
+        self.finish(id, Verdict::Believed { how: How::Asked, opinion, note });
     }
 
     fn take_failure(&mut self, id: JobId, failure: &Failure) {
@@ -96,8 +113,9 @@ impl<A: Clone> Dispatcher<A> {
         let backoff = (FIRST_BACKOFF * (1 << (leg.attempts - 1))).mul_f64(1.0 + jitter);
         let until = now.saturating_add(backoff.max(failure.retry_after.unwrap_or_default()));
 
-        let may_help =
-            matches!(failure.fault, Fault::Transient | Fault::Lost) && leg.attempts < MOST_ATTEMPTS;
+        let may_help = matches!(failure.fault, Fault::Transient | Fault::Lost)
+            && leg.attempts < MOST_ATTEMPTS
+            && !(leg.has_fallback() && failure.retry_after.is_some());
         let in_time = until.saturating_add(lane.queue.typical()) < ends;
         if awaited && may_help && in_time && !matches!(lane.breaker.gate(now), Gate::Shut(_)) {
             leg.stage = Stage::Resting { until };
@@ -114,7 +132,10 @@ fn cost_of(result: &Result<Reply, Failure>, price: Option<Price>, reserved: Opti
         Ok(reply) => {
             let usage = reply.usage.filter(|usage| usage.input_tokens > 0);
             let priced = price.zip(usage).map_or(reserved, |(price, usage)| price.of(usage));
-            Cost { usd: reply.cost.unwrap_or(priced.usd), ..priced }
+            Cost {
+                usd: reply.cost.filter(|stated| *stated > Usd::ZERO).unwrap_or(priced.usd),
+                ..priced
+            }
         }
         Err(failure) if failure.may_be_billed() => reserved,
         Err(_) => Cost::default(),

@@ -36,6 +36,11 @@ impl Routes {
         self.chain(used_for).iter().map(|id| self.provider(*id))
     }
 
+    /// The name of a use's first choice.
+    pub fn first_name(&self, used_for: Use) -> Option<Arc<str>> {
+        self.chain(used_for).first().map(|id| self.name(*id))
+    }
+
     /// Every provider.
     pub fn all(&self) -> impl Iterator<Item = &dyn Provider> {
         self.providers.iter().map(|(_, provider)| &**provider)

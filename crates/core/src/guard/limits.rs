@@ -81,6 +81,7 @@ impl Unit {
     /// An amount as people write it.
     pub fn show(self, wholes: f64) -> String {
         match self {
+            Self::Asks if wholes == 1.0 => "1 ask".to_owned(),
             Self::Asks => format!("{wholes} asks"),
             Self::Usd => Usd::from_dollars(wholes).unwrap_or_default().to_string(),
             Self::Neurons => format!("{} neurons", (wholes * 100.0).round() / 100.0),

@@ -63,10 +63,11 @@ impl Failure {
         Self::new(Abandoned, "nobody waits for the answer")
     }
 
-    /// The provider asked not to be called for this long.
+    /// The provider asked not to be called for this long. An hour is the most that counts.
     #[must_use]
     pub fn retry_after(self, wait: Duration) -> Self {
-        Self { retry_after: Some(wait), ..self }
+        // A mistaken header must not switch a provider off for good.
+        Self { retry_after: Some(wait.min(Duration::from_secs(60 * 60))), ..self }
     }
 
     /// The same failure, of a call that the vendor may have done part of.

@@ -57,6 +57,7 @@ pub struct Profile {
     pub(crate) concurrency: usize,
     pub(crate) deadline: Duration,
     pub(crate) yields: bool,
+    pub(crate) small: bool,
     pub(crate) may_learn: bool,
     pub(crate) mock: bool,
     pub(crate) price: Option<Price>,
@@ -77,6 +78,7 @@ impl Profile {
             concurrency: 1,
             deadline: Duration::from_secs(5),
             yields: false,
+            small: false,
             may_learn: false,
             mock: false,
             price: None,
@@ -101,6 +103,11 @@ impl Profile {
     /// It sets a call aside when one of higher priority starts, so that one need not queue.
     pub fn yields(self) -> Self {
         Self { yields: true, ..self }
+    }
+
+    /// It is a small model: it reads a request's briefs, and kinds trust it less.
+    pub fn small(self) -> Self {
+        Self { small: true, ..self }
     }
 
     /// Whether its terms allow training on its answers. History keeps this with each.

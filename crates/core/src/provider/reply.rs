@@ -21,6 +21,7 @@ pub struct Reply {
     pub(crate) usage: Option<Usage>,
     pub(crate) cost: Option<Usd>,
     pub(crate) mock: bool,
+    pub(crate) object: Option<Value>,
     pub(crate) flaw: Option<String>,
 }
 
@@ -32,6 +33,11 @@ impl Reply {
             Value::Object(answers) => Self { answers, ..Self::default() },
             _ => Self::default(),
         }
+    }
+
+    /// A chat model's reply to the request's own [`Prompt`](crate::request::Prompt).
+    pub fn object(object: Value) -> Self {
+        Self { object: Some(object), ..Self::default() }
     }
 
     /// A reply that came, and is paid for, but cannot be used for this reason.

@@ -66,20 +66,22 @@ pub fn parse(text: &str) -> Result<Document<'_>, BadLine> {
 
 /// Reads every JSON value of a text: one, JSON Lines, or several pretty-printed ones.
 pub fn parse_all(text: &str) -> Result<Vec<Document<'_>>, BadLine> {
-    let mut documents = Vec::new();
-    let (mut rest, mut first_line) = (text, 1);
-    loop {
+    parse_each(text).collect()
+}
+
+/// The same, carrying on past a value that is broken.
+pub fn parse_each(text: &str) -> impl Iterator<Item = Result<Document<'_>, BadLine>> {
+    let (mut rest, mut line) = (text, 1);
+    std::iter::from_fn(move || {
         // Files joined with `cat` keep each one's byte order mark.
         let next = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-        first_line += line_breaks(&rest[..rest.len() - next.len()]);
-        if next.is_empty() {
-            return Ok(documents);
-        }
+        let first_line = line + line_breaks(&rest[..rest.len() - next.len()]);
         let source;
         (source, rest) = next.split_at(first_value_len(next));
-        documents.push(Document { value: read_value(source, first_line)?, source, first_line });
-        first_line += line_breaks(source);
-    }
+        line = first_line + line_breaks(source);
+        (!next.is_empty())
+            .then(|| Ok(Document { value: read_value(source, first_line)?, source, first_line }))
+    })
 }
 
 /// How much of `text` its first value takes, or is meant to if it is broken.

@@ -1,6 +1,7 @@
 //! What a game asks: a state and typed questions.
 
 mod bad;
+mod extras;
 pub mod json;
 pub mod limits;
 mod options;
@@ -10,11 +11,14 @@ mod questions;
 mod state;
 
 pub use bad::BadRequest;
+pub(crate) use extras::Identities;
+pub use extras::{Brief, ModelBrief, Prompt};
 pub use options::Options;
 pub use question::{Criteria, Question};
 pub use questions::Questions;
 pub use state::State;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -23,12 +27,55 @@ use serde_json::Value;
 pub struct Request {
     pub(crate) state: State,
     pub(crate) questions: Questions,
+    pub(crate) extras: extras::Extras,
 }
 
 impl Request {
     /// Asks `questions` about `state`.
     pub fn new(state: State, questions: Questions) -> Self {
-        Self { state, questions }
+        Self { state, questions, extras: extras::Extras::default() }
+    }
+
+    /// Gives a small model a compact form of one question.
+    #[must_use]
+    pub fn brief(mut self, question: impl Into<String>, brief: Brief) -> Self {
+        self.extras.briefs.push((question.into(), brief));
+        self
+    }
+
+    /// Gives a chat model a prompt and schema of the kind's own.
+    #[must_use]
+    pub fn prompt(mut self, prompt: Prompt) -> Self {
+        self.extras.prompt = Some(prompt);
+        self
+    }
+
+    /// Has reuse go by what a choice's options are, whatever the state, their wording or their
+    /// order. `identities` is in the order of the options.
+    #[must_use]
+    pub fn reuse_by(
+        mut self,
+        question: &str,
+        identities: impl IntoIterator<Item = String>,
+    ) -> Self {
+        let ids = self.questions.get(question).into_iter().flat_map(Question::options);
+        let options = ids.map(|(id, _)| id.clone()).zip(identities).collect();
+        self.extras.identities = Some(Identities { question: question.to_owned(), options });
+        self
+    }
+
+    /// Passes the sanitizer by, for a state whose whole point is what a person typed.
+    #[must_use]
+    pub fn unsanitized(mut self) -> Self {
+        self.extras.unsanitized = true;
+        self
+    }
+
+    /// Keeps the request's body out of history.
+    #[must_use]
+    pub fn unrecorded(mut self) -> Self {
+        self.extras.unrecorded = true;
+        self
     }
 
     /// The questions asked.
@@ -67,6 +114,10 @@ impl Request {
 pub struct ModelRequest {
     pub(crate) questions: Questions,
     pub(crate) state: Value,
+    #[serde(skip)]
+    pub(crate) briefs: IndexMap<String, ModelBrief>,
+    #[serde(skip)]
+    pub(crate) prompt: Option<Prompt>,
 }
 
 impl ModelRequest {
@@ -78,6 +129,16 @@ impl ModelRequest {
     /// The sanitized state.
     pub fn state(&self) -> &Value {
         &self.state
+    }
+
+    /// The compact form of a question, if the kind gave one. It is for a small model.
+    pub fn brief(&self, question: &str) -> Option<&ModelBrief> {
+        self.briefs.get(question)
+    }
+
+    /// The kind's own prompt, if it gave one. It is for a chat model.
+    pub fn prompt(&self) -> Option<&Prompt> {
+        self.prompt.as_ref()
     }
 
     /// The System One body, written `model`, `questions`, `state`.

@@ -35,7 +35,7 @@ impl State {
         self.0.as_ref().map_or(0, Vec::len)
     }
 
-    pub(super) fn parse(&self) -> Result<Value, BadRequest> {
+    pub(crate) fn parse(&self) -> Result<Value, BadRequest> {
         let parse = || {
             let text = String::from_utf8_lossy(self.0.as_ref().map_err(Clone::clone)?);
             let value = json::parse(&text).map_err(|bad| bad.problem)?.value;

@@ -39,6 +39,13 @@ pub struct Removals {
     pub(crate) redacted: IndexSet<String>,
 }
 
+impl Removals {
+    /// The paths that were dropped.
+    pub fn dropped(&self) -> impl Iterator<Item = &str> {
+        self.dropped.iter().map(String::as_str)
+    }
+}
+
 impl Sanitizer {
     /// The built-in rules.
     pub fn new() -> Self {

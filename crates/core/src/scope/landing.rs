@@ -33,7 +33,7 @@ fn merge(decided: &mut Decided, legal: &Questions, floor: &Picks) {
     for (id, question) in legal.iter() {
         let own = floor.get(id).filter(|pick| pick.is_legal(question));
         let deciders = if decided.by == By::Floor { own } else { modelled.get(id) };
-        if deciders.is_none() && question.lone_option().is_none() {
+        if deciders.is_none() && decided.object.is_none() && question.lone_option().is_none() {
             decided.filled.push(id.to_owned());
         }
         let unanswerable = || floor.get(id).cloned();

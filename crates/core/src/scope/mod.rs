@@ -87,6 +87,12 @@ impl<T> Scope<T> {
         self.players = names;
     }
 
+    /// The scope's own clock: tick time, or the driver's until the first tick.
+    pub fn now(&mut self, driver_now: Duration) -> Duration {
+        self.clock.follow(driver_now);
+        self.clock.now
+    }
+
     /// The running totals.
     pub fn totals(&self) -> Totals {
         self.tally.totals()
@@ -123,13 +129,7 @@ impl<T> Scope<T> {
         let time = refusal.is_none().then_some(time);
         if let Some(refusal) = refusal {
             let (verdict, removals) = (Verdict::Refused(refusal), Default::default());
-            self.deliver(Outcome {
-                number,
-                verdict,
-                removals,
-                took: Duration::ZERO,
-                cost: Usd::ZERO,
-            });
+            self.deliver(Outcome { number, verdict, removals, took: Duration::ZERO, call: None });
         }
         Submission { origin, used_for, request, rules, players: self.players.clone(), time }
     }
@@ -144,7 +144,7 @@ impl<T> Scope<T> {
 
     /// Takes the worker's outcome, which lands at the next `land_due`. A late one is only charged.
     pub fn deliver(&mut self, outcome: Outcome) {
-        self.tally.counts.cost += outcome.cost;
+        self.tally.counts.cost += outcome.call.as_ref().map_or(Usd::ZERO, |call| call.cost.usd());
         if let Some(pacer) = &mut self.pacer {
             pacer.leave(outcome.number);
             if let Verdict::Refused(Refusal { why: Why::Bad | Why::Busy, .. }) = outcome.verdict {

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use crate::answer::picking::Picker;
-use crate::answer::{Beliefs, By, Decided, How, Pick, Picks, Refusal, Why};
+use crate::answer::{By, Decided, How, Pick, Picks, Refusal, Why};
 use crate::decision::Rules;
 use crate::draw::{Draws, Purpose};
-use crate::message::{Origin, Outcome, Verdict};
+use crate::message::{Opinion, Origin, Outcome, Verdict};
 use crate::request::Questions;
 use crate::time::millis;
 
@@ -40,8 +40,13 @@ impl<T> Pending<T> {
     /// The result so far: the floor has yet to fill in the picks that it lacks.
     pub(super) fn judge(&self, outcome: Outcome) -> Decided {
         let mut decided = match outcome.verdict {
-            Verdict::Believed { by, how, beliefs, note } => {
-                let decided = self.pick_from(&beliefs, by, how);
+            Verdict::Believed { how, opinion, note } => {
+                let decided = match &opinion.object {
+                    Some(object) => {
+                        Decided { object: Some(object.clone()), ..Decided::blank(opinion.by, how) }
+                    }
+                    None => self.pick_from(&opinion, how),
+                };
                 Decided { message: decided.message.or(note), ..decided }
             }
             Verdict::NoQuestion => Decided::blank(By::Floor, How::NoQuestion),
@@ -49,22 +54,28 @@ impl<T> Pending<T> {
         };
         decided.dropped = outcome.removals.dropped.into_iter().collect();
         decided.redacted = outcome.removals.redacted.into_iter().collect();
-        decided.ms = millis(outcome.took);
+        (decided.ms, decided.call) = (millis(outcome.took), outcome.call);
         decided
     }
 
-    fn pick_from(&self, beliefs: &Beliefs, by: By, how: How) -> Decided {
-        let mut decided = Decided::blank(by, how);
+    fn pick_from(&self, opinion: &Opinion, how: How) -> Decided {
+        let small_models_least =
+            self.rules.least_from_small_model.filter(|_| opinion.from_small_model);
+        let rules = Rules {
+            least_probability: self.rules.least_probability.or(small_models_least),
+            ..self.rules
+        };
+        let mut decided = Decided::blank(opinion.by, how);
         let mut first_refusal = None;
         for ((id, asked), (_, legal)) in self.asked.iter().zip(self.legal.iter()) {
             if asked.lone_option().is_some() {
                 continue;
             }
-            let belief = beliefs.get(id);
+            let belief = opinion.beliefs.get(id);
             decided.p.0.extend(belief.and_then(|b| b.shown(asked)).map(|p| (id.to_owned(), p)));
 
             let current: Option<&Pick> = self.current.as_ref().and_then(|picks| picks.get(id));
-            let picker = Picker { rules: &self.rules, asked, legal, current };
+            let picker = Picker { rules: &rules, asked, legal, current };
             let Origin { scope, number, .. } = &self.origin;
             let draw = || Draws::new(scope, *number, id, Purpose::Sample).unit();
             let unusable = || Refusal::new(Why::Error, "the model gave no usable answer");

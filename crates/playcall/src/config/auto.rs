@@ -50,6 +50,9 @@ impl Provider for Auto {
     }
 
     fn assess(&self, request: &ModelRequest) -> Result<Assessment, BadRequest> {
+        // Before the search, a request has to suit whichever it finds.
+        let other = self.embedded.as_ref().filter(|_| self.chosen.get().is_none());
+        other.map(|embedded| embedded.assess(request)).transpose()?;
         self.current().assess(request)
     }
 

@@ -61,6 +61,7 @@ impl Default for Asks {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct GameKeys {
+    pub(super) dir: Option<PathBuf>,
     pub(super) share: Option<Share>,
 }
 
@@ -86,7 +87,15 @@ impl Keys {
             let line = before.rsplit('\n').next().unwrap_or_default();
             let key =
                 line.split_once('=').map_or(String::new(), |(key, _)| format!("{}: ", key.trim()));
-            format!("line {}: {key}{}", before.matches('\n').count() + 1, error.message())
+            let is_key = ["api_key", "key", "token"]
+                .iter()
+                .any(|name| error.message().starts_with(&format!("unknown field `{name}`")));
+            let advice = if is_key {
+                "; keys go in the environment, in the variable that `key_env` names"
+            } else {
+                ""
+            };
+            format!("line {}: {key}{}{advice}", before.matches('\n').count() + 1, error.message())
         })
     }
     /// Makes relative paths mean the same from any working folder.
@@ -96,7 +105,11 @@ impl Keys {
             _ => None,
         };
         let models = self.providers.values_mut().filter_map(|provider| provider.path.as_mut());
-        for path in history.into_iter().chain(models) {
+        for path in history
+            .into_iter()
+            .chain(models)
+            .chain(self.games.values_mut().filter_map(|game| game.dir.as_mut()))
+        {
             let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
             *path = in_home.map_or_else(|| folder.join(&*path), |(rest, home)| home.join(rest));
         }

@@ -60,6 +60,13 @@ impl std::fmt::Debug for RedisUrl {
     }
 }
 
+impl GuardKeys {
+    pub(super) fn set_ledger(&mut self, url: String) -> Result<(), &'static str> {
+        self.ledger = Some(url.try_into()?);
+        Ok(())
+    }
+}
+
 impl Config {
     /// How each guard stands in the ledger, with no engine started.
     pub fn read_spending(&self) -> Result<Vec<Spending>, Error> {

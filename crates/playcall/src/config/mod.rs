@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
 
-use playcall_core::decision::Rules;
+use playcall_core::decision::{Rules, Use};
 use playcall_core::record::Record;
 use playcall_core::sanitize::Sanitizer;
 use playcall_core::scope::Pace;
@@ -32,6 +32,7 @@ pub struct Config {
     pub(crate) keys: Keys,
     /// Where the ledger is kept, and history by default.
     home: Option<PathBuf>,
+    #[cfg_attr(not(feature = "embedded"), expect(dead_code))]
     default_threads: Option<NonZeroUsize>,
 }
 
@@ -84,6 +85,12 @@ impl Config {
             let problem = format!("PLAYCALL_SEED must be a whole number from 0 up, not {seed:?}");
             self.keys.seed = seed.parse().map_err(|_| Error::Config(problem))?;
         }
+        if let Some(url) = text("PLAYCALL_LEDGER") {
+            self.keys
+                .guards
+                .set_ledger(url)
+                .map_err(|problem| Error::Config(format!("PLAYCALL_LEDGER {problem}")))?;
+        }
         Ok(match text("PLAYCALL_PROVIDER") {
             Some(name) => self.provider(name),
             None => self,
@@ -95,6 +102,24 @@ impl Config {
         self.keys.provider = Some(name.into());
         self.keys.uses.clear();
         self
+    }
+
+    /// Has the provider that serves a use ask another model.
+    pub fn model_for(mut self, used_for: Use, model: impl Into<String>) -> Result<Self, Error> {
+        let named = self.keys.uses.get(&used_for).or(self.keys.provider.as_ref());
+        let name = named.filter(|name| !["auto", "none"].contains(&name.as_str())).cloned();
+        let name =
+            name.ok_or_else(|| Error::Config("to set a model, name its provider too".to_owned()))?;
+        self.keys.providers.entry(name).or_default().model = Some(model.into());
+        Ok(self)
+    }
+
+    /// The configured games that have a folder, by name.
+    pub fn game_folders(&self) -> impl Iterator<Item = (&str, &Path)> {
+        self.keys
+            .games
+            .iter()
+            .filter_map(|(name, game)| Some((name.as_str(), game.dir.as_deref()?)))
     }
 
     /// Has each provider stand alone, with no fallback but the floor.

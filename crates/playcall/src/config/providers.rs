@@ -17,7 +17,7 @@ pub(crate) struct ProviderKeys {
     pub(super) path: Option<PathBuf>,
     pub(super) threads: Option<NonZeroUsize>,
     base_url: Option<String>,
-    model: Option<String>,
+    pub(super) model: Option<String>,
     key_env: Option<String>,
     account_id: Option<String>,
     usd_per_million_input: Option<Dollars>,

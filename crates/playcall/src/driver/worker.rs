@@ -89,7 +89,7 @@ impl Worker {
         match effect {
             Effect::Deliver(address, outcome) => {
                 // A scope that is gone has nobody left to tell.
-                _ = address.mailbox.send(outcome);
+                _ = address.mailbox.send(*outcome);
                 address.waiter.wake();
             }
             Effect::Start(provider, call, order) => {

@@ -20,11 +20,12 @@ pub struct Builder {
     config: Config,
     provider: Option<(String, Arc<dyn Provider>)>,
     mode: Mode,
+    lazy: bool,
 }
 
 impl Builder {
     pub(super) fn new(config: Config) -> Self {
-        Self { config, provider: None, mode: Mode::Background }
+        Self { config, provider: None, mode: Mode::Background, lazy: false }
     }
 
     /// Has this provider answer in place of the configured ones. `name` is for history.
@@ -45,9 +46,14 @@ impl Builder {
         Self { mode: Mode::Inline { utc_at_start }, ..self }
     }
 
+    /// Opens no provider until it is used. Otherwise the one for `decide` starts loading at once.
+    pub fn lazily(self) -> Self {
+        Self { lazy: true, ..self }
+    }
+
     /// Starts the engine. A model that must load does so in the background.
     pub fn build(self) -> Result<Engine, Error> {
-        let Self { config, provider, mode } = self;
+        let Self { config, provider, mode, lazy } = self;
         let routes = match provider {
             Some((name, provider)) => only(&name, provider),
             None => config.routes().map_err(Error::Config)?,
@@ -72,7 +78,7 @@ impl Builder {
             config.guards(),
             if is_play_money { Box::<MemoryLedger>::default() } else { ledger },
         );
-        routes.serving(Use::Decide).for_each(Provider::open);
+        routes.serving(Use::Decide).filter(|_| !lazy).for_each(Provider::open);
         let runtime = Runtime {
             driver: Driver::start(mode, settings, recorder.clone(), treasurer)?,
             recorder,

@@ -25,7 +25,7 @@ use playcall_core::scope::Totals;
 
 use crate::driver::{ByteBudget, Driver, Recorder};
 use crate::{Config, Error};
-use scope::{Asker, SharedScope};
+use scope::{Asker, Names, SharedScope};
 
 /// The worker says at once that there is no model; this only bounds the wait for it to say so.
 const DEADLINE_WITH_NO_MODEL: Duration = Duration::from_millis(2500);
@@ -169,8 +169,21 @@ impl Engine {
 
     /// Sets the players' names, which the sanitizer scrubs from this scope's later asks.
     pub fn set_player_names(&self, names: impl IntoIterator<Item = impl Into<String>>) {
-        let names = names.into_iter().map(Into::into).collect();
-        self.scope.state.lock().scope.set_players(names);
+        self.scope.set_names(Names::Given, names.into_iter().map(Into::into).collect());
+    }
+
+    pub(crate) fn set_seated_names(&self, names: Vec<String>) {
+        self.scope.set_names(Names::Seated, names);
+    }
+
+    /// This scope's clock: how far its ticks have moved, or real time until the first.
+    pub fn now(&self) -> Duration {
+        let driver_now = self.scope.runtime.driver.now();
+        self.scope.state.lock().scope.now(driver_now)
+    }
+
+    pub(crate) fn config(&self) -> &Config {
+        &self.scope.runtime.config
     }
 
     /// This scope's running totals.

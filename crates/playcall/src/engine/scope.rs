@@ -75,6 +75,13 @@ pub(super) struct SharedScope {
 pub(super) struct State {
     pub(super) scope: Scope<Box<dyn Land>>,
     last_tick: Option<Duration>,
+    names: [Vec<String>; 2],
+}
+
+/// Who told the scope of players' names. Neither replaces the other's.
+pub(super) enum Names {
+    Given,
+    Seated,
 }
 
 /// How a waiting call stands.
@@ -93,7 +100,11 @@ impl SharedScope {
             game: settings.game.or_else(|| keys.game.clone()),
             seed: settings.seed.unwrap_or(keys.seed),
         };
-        let state = State { scope: Scope::new(info, settings.pace.or(keys.pace)), last_tick: None };
+        let state = State {
+            scope: Scope::new(info, settings.pace.or(keys.pace)),
+            last_tick: None,
+            names: Default::default(),
+        };
         Self { runtime, state: Mutex::new(state), mailbox: crossbeam_channel::unbounded() }
     }
 
@@ -143,6 +154,12 @@ impl SharedScope {
             std::iter::from_fn(|| state.scope.land_due()).collect()
         };
         landed.into_iter().for_each(|landed| self.conclude(landed));
+    }
+
+    pub(super) fn set_names(&self, source: Names, names: Vec<String>) {
+        let state = &mut *self.state.lock();
+        state.names[source as usize] = names;
+        state.scope.set_players(state.names.concat().into());
     }
 
     pub(super) fn cancel(&self, number: u64, cause: &str) {

@@ -216,6 +216,15 @@ fn a_corrupt_ledger_means_no_spending_and_is_left_as_it_is() {
 }
 
 #[test]
+fn a_provider_taken_to_be_free_passes_the_guards_once_it_states_a_cost() {
+    let cost = Usd::from_nanos(100_000_000);
+    let model = SimulatedModel::scripted(move |_| {
+        (ms(10), Ok(Reply::new(chances(1.0, 0.0, 0.0)).cost(cost)))
+    });
+    assert_eq!(exhaust(&guarded("", model), |ask| ask).0, 1 + 2);
+}
+
+#[test]
 fn a_free_provider_passes_no_guards() {
     assert_eq!(guarded("asks_per_minute = 0", cave_lover(10)).decide(lair(1)).by, By::Ai);
 }

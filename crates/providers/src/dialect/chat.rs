@@ -18,11 +18,18 @@ pub(super) struct Chat {
     pub(super) schema: Value,
     pub(super) most_output: u64,
     questions: Questions,
+    /// Whether the prompt is the kind's own, which then checks the reply itself.
+    own_prompt: bool,
 }
 
 impl Chat {
     pub(super) fn new(request: &ModelRequest, cap: Option<u64>) -> Self {
         let questions = request.questions().clone();
+        if let Some(prompt) = request.prompt() {
+            let (system, schema) = (prompt.system().to_owned(), prompt.schema().clone());
+            let (user, most_output) = (request.state().to_string(), cap.unwrap_or(200));
+            return Self { system, user, schema, most_output, questions, own_prompt: true };
+        }
         let properties: Map<_, _> =
             questions.iter().map(|(id, asked)| (id.to_owned(), schema(asked))).collect();
         let required: Vec<_> = properties.keys().collect();
@@ -40,6 +47,7 @@ impl Chat {
             schema,
             most_output,
             questions,
+            own_prompt: false,
         }
     }
 
@@ -53,8 +61,12 @@ impl Chat {
             Ok(Value::Object(object)) => Ok(object),
             _ => Err("it is not exactly one JSON object".to_owned()),
         });
-        match object.and_then(|object| self.answers(&object)) {
-            Ok(answers) => Reply::new(answers),
+        let reply = |object| match self.own_prompt {
+            true => Ok(Reply::object(Value::Object(object))),
+            false => self.answers(&object).map(Reply::new),
+        };
+        match object.and_then(reply) {
+            Ok(reply) => reply,
             Err(flaw) => Reply::unusable(format!("the chat model's reply is void: {flaw}")),
         }
     }

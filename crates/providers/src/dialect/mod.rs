@@ -71,9 +71,14 @@ fn with_accounts(mut reply: Reply, bodies: &[Value]) -> Reply {
         let output_tokens = sum(["output_tokens", "completion_tokens"]).unwrap_or(0);
         reply = reply.usage(Usage { input_tokens, output_tokens });
     }
-    let dollars: Option<f64> = bodies.iter().map(|body| body["usage"]["cost"].as_f64()).sum();
+    let dollars: Option<f64> = bodies.iter().map(|body| stated_cost(&body["usage"])).sum();
     let reply = dollars.and_then(Usd::from_dollars).into_iter().fold(reply, Reply::cost);
     bodies.first().and_then(|body| body["model"].as_str()).into_iter().fold(reply, Reply::model)
+}
+
+/// With the owner's own key, a router's cost is only its fee, so the tokens are priced instead.
+fn stated_cost(usage: &Value) -> Option<f64> {
+    usage["cost"].as_f64().filter(|_| usage["is_byok"] != true)
 }
 
 /// Text as it is, and structured JSON as JSON text.

@@ -71,7 +71,8 @@ impl OpenAiChat {
 impl Dialect for OpenAiChat {
     fn plan(&self, model: &str, request: &ModelRequest) -> Result<Plan, BadRequest> {
         let mut questions = request.questions().iter();
-        let fits = questions.len() <= MOST_LETTERED_QUESTIONS
+        let fits = request.prompt().is_none()
+            && questions.len() <= MOST_LETTERED_QUESTIONS
             && questions.all(|(_, question)| question.options().len() <= letters::MOST);
         Ok(match fits && self.gives_logprobs.load(Relaxed) {
             true => self.by_letters(model, request),

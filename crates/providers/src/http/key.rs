@@ -22,7 +22,7 @@ impl Key {
         };
         if configured.is_some_and(|name| !is_name(name)) {
             return Err(
-                "`key_env` is the name of an environment variable, not the key itself".to_owned()
+                "`key_env` is the name of an environment variable, with no $, and never the key itself".to_owned()
             );
         }
         let names = if configured.is_some() { configured.as_slice() } else { usual };

@@ -1,0 +1,165 @@
+//! Finds problems and estimates cost before a game runs, with no provider opened.
+
+use std::sync::Arc;
+
+use playcall_core::dispatch::{Intake, Routes};
+use playcall_core::provider::{Assessment, Usage};
+use playcall_kinds::lint;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::guides::{Moment, Turn, Vocabulary};
+use crate::provider::Cost;
+use crate::{Config, Decision, Error, Problem, Status, Untyped};
+
+const BYTES_A_TOKEN: u64 = 4;
+const GUIDE_CALLS_AN_HOUR: f64 = 300.0;
+
+/// Checks things against one config.
+pub struct Checker {
+    config: Config,
+    routes: Routes,
+    intake: Intake,
+}
+
+/// What an hour of play would cost.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The provider's name.
+    pub provider: String,
+    /// How many asks it assumes.
+    pub asks_per_hour: f64,
+    /// Roughly the tokens that each reads.
+    pub input_tokens: u64,
+    /// The dollars.
+    pub usd_per_hour: f64,
+    /// The neurons, on Workers AI.
+    pub neurons_per_hour: Option<f64>,
+    /// How many such hours the day's guards allow; `None` if it is free.
+    pub hours_a_day: Option<f64>,
+}
+
+/// What a check found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Findings {
+    /// Every problem.
+    pub problems: Vec<Problem>,
+    /// The cost, if there is a provider and nothing stops the ask.
+    pub estimate: Option<Estimate>,
+}
+
+impl Checker {
+    /// Fails if an engine could not be started from `config`.
+    pub fn new(config: Config) -> Result<Self, Error> {
+        config.ledger()?;
+        let routes = config.routes().map_err(Error::Config)?;
+        Ok(Self { intake: Intake::new(config.keys.sanitize.clone()), routes, config })
+    }
+
+    /// What the environment lacks for the providers in use, such as a key.
+    pub fn providers(&self) -> Vec<Problem> {
+        let lacking = |status| {
+            if let Status::Unavailable(cause) = status {
+                Some(Problem::warning(&[], cause))
+            } else {
+                None
+            }
+        };
+        self.routes.all().filter_map(|provider| lacking(provider.status())).collect()
+    }
+
+    /// Checks a request `{state, questions, floor?}` that a game asks this often.
+    pub fn request(&self, request: &Value, asks_per_hour: f64) -> Findings {
+        let mut findings = self.decision(&Untyped::from_value(request), asks_per_hour);
+        findings.problems.splice(0..0, lint::request(request));
+        findings
+    }
+
+    /// Checks one guide that thinks every 12 s about a view of 1 KB.
+    pub fn guide(&self, vocabulary: Vocabulary) -> Findings {
+        let view = json!({"party": [{"seat": 0}, {"seat": 1}], "scene": "Some words. ".repeat(80)});
+        let (moment, _) = Moment::from_value(Arc::new(vocabulary), &json!({ "view": view }));
+        moment
+            .map(|moment| self.decision(&Turn::from(moment), GUIDE_CALLS_AN_HOUR))
+            .unwrap_or_default()
+    }
+
+    fn decision<D: Decision>(&self, decision: &D, asks_per_hour: f64) -> Findings {
+        let Ok((request, removals)) = self.intake.prepare(&decision.request(), &[]) else {
+            return Findings::default();
+        };
+        let dropped = |path| {
+            Problem::warning(
+                &["state"],
+                format!(
+                    "the sanitizer drops {path:?}; if it is only game state, add it to `allow` under [sanitize]"
+                ),
+            )
+        };
+        let mut findings =
+            Findings { problems: removals.dropped().map(dropped).collect(), estimate: None };
+        let Some((name, provider)) =
+            self.routes.first_name(D::USE).zip(self.routes.serving(D::USE).next())
+        else {
+            return findings;
+        };
+        if request.questions().iter().len() == 0 {
+            return findings;
+        }
+        let most = match provider.assess(&request) {
+            Ok(assessment) => assessment.most_tokens(&request),
+            Err(limit) => {
+                // Another provider may yet take it.
+                let is_certain = &*name != "auto" && self.routes.serving(D::USE).count() == 1;
+                let problem = Problem::from(limit);
+                findings.problems.push(if is_certain { problem } else { problem.into_warning() });
+                return findings;
+            }
+        };
+        let overhead = Assessment::OVERHEAD_TOKENS;
+        let input_tokens = most.input_tokens.saturating_sub(overhead) / BYTES_A_TOKEN + overhead;
+        let usage = Usage { input_tokens, output_tokens: most.output_tokens / BYTES_A_TOKEN };
+        let cost = provider.profile().paid().map(|price| price.of(usage));
+        let estimate = self.estimate(&name, asks_per_hour, input_tokens, cost);
+
+        let guards = self.config.guards();
+        let too_much = [
+            ("usd_per_hour", estimate.usd_per_hour > guards.usd_per_hour.dollars()),
+            (
+                "asks_per_minute",
+                cost.is_some() && asks_per_hour > guards.asks_per_minute as f64 * 60.0,
+            ),
+        ];
+        let passed = too_much.into_iter().filter(|(_, is_passed)| *is_passed);
+        findings.problems.extend(passed.map(|(guard, _)| {
+            Problem::warning(&[], format!("asked this often, it runs into the guard {guard}"))
+        }));
+        Findings { estimate: Some(estimate), ..findings }
+    }
+
+    fn estimate(
+        &self,
+        provider: &str,
+        asks_per_hour: f64,
+        input_tokens: u64,
+        cost: Option<Cost>,
+    ) -> Estimate {
+        let guards = self.config.guards();
+        let usd_per_hour = cost.map_or(0.0, |cost| cost.usd().dollars() * asks_per_hour);
+        let neurons_per_hour =
+            cost.and_then(|cost| cost.neurons()).map(|neurons| neurons * asks_per_hour);
+        let by_neurons = neurons_per_hour.map(|neurons| guards.neurons_per_day as f64 / neurons);
+        let by_dollars = cost.map(|_| guards.usd_per_day.dollars() / usd_per_hour);
+        let hours_a_day = by_neurons.into_iter().chain(by_dollars).reduce(f64::min);
+        Estimate {
+            provider: provider.to_owned(),
+            asks_per_hour,
+            input_tokens,
+            usd_per_hour,
+            neurons_per_hour,
+            hours_a_day,
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! A director: on a slow beat, a model sets the enemies' tactic, calls waves and sets the pressure.
+
+use playcall_kinds::director::Direction;
+pub use playcall_kinds::director::{BeatEntry, DirectorPlan, Handover, Orders};
+use serde::Serialize;
+
+use crate::{Agent, Engine, Options};
+
+/// One match's director.
+#[derive(Debug)]
+pub struct Director<T> {
+    engine: Engine,
+    agent: Agent<Orders<T>>,
+    direction: Direction<T>,
+}
+
+impl<T: Options> Director<T> {
+    /// A director in `engine`'s scope, whose first beat is due at once.
+    pub fn new(engine: &Engine, plan: DirectorPlan<T>) -> Self {
+        Self {
+            engine: engine.clone(),
+            agent: engine.agent("director"),
+            direction: Direction::new(plan),
+        }
+    }
+
+    /// Call it each frame of live play, after the tick. It never blocks, and calls `state` only on
+    /// a beat. Returns the new orders on the frame that they land.
+    pub fn update<S: Serialize>(&mut self, state: impl FnOnce() -> S) -> Option<Orders<T>> {
+        let now = self.engine.now();
+        let landed = self.agent.poll().map(|decided| self.direction.apply(now, &decided));
+        if !self.agent.is_thinking() {
+            self.direction.beat(now, state).into_iter().for_each(|beat| self.agent.ask(beat));
+        }
+        landed
+    }
+
+    /// Blocks for the beat in flight, if there is one. For headless runs, after `update`.
+    pub fn wait(&mut self) -> Option<Orders<T>> {
+        let now = self.engine.now();
+        self.agent.wait().map(|decided| self.direction.apply(now, &decided))
+    }
+
+    /// The standing orders. A wave is an event, so it is never among them.
+    pub fn orders(&self) -> Orders<T> {
+        self.direction.orders()
+    }
+
+    /// The last 40 beats, oldest first.
+    pub fn log(&self) -> impl Iterator<Item = &BeatEntry> {
+        self.direction.log()
+    }
+
+    /// The state to send to a new host.
+    pub fn handover(&self) -> Handover {
+        self.direction.handover(self.engine.now())
+    }
+
+    /// Carries on from another host's state.
+    pub fn take_over(&mut self, from: &Handover) {
+        self.agent.cancel();
+        self.direction.take_over(self.engine.now(), from);
+    }
+}

@@ -1,0 +1,54 @@
+//! Goal choice: a bot scores its goals as it always did, and a model chooses among the best few.
+
+use std::sync::Arc;
+
+pub use playcall_kinds::goals::{Goal, GoalChoice, GoalStyle};
+use serde::Serialize;
+
+use crate::{Decided, Decision, Engine, Rules, Ticket, Use};
+
+/// Chooses goals in one style. Clones share it, and any thread may use them.
+#[derive(Clone, Debug)]
+pub struct Chooser {
+    engine: Engine,
+    style: Arc<GoalStyle>,
+    rules: Rules,
+}
+
+impl Chooser {
+    /// A chooser in `engine`'s scope. Its model starts loading now.
+    pub fn new(engine: &Engine, style: GoalStyle) -> Self {
+        engine.status_for(Use::Goals);
+        Self { engine: engine.clone(), style: Arc::new(style), rules: Rules::new() }
+    }
+
+    /// Rules over the kind's own, which sample, and reuse for 1,800 frames.
+    #[must_use]
+    pub fn rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// Asks, and returns at once. The answer is `None` only if no goal can be reached.
+    pub fn ask<I>(
+        &self,
+        state: &(impl Serialize + ?Sized),
+        goals: impl IntoIterator<Item = Goal<I>>,
+    ) -> Ticket<Option<I>>
+    where
+        I: Serialize + Clone + Send + Sync + 'static,
+    {
+        self.engine.ask(self.style.choice(state, goals).with(self.rules))
+    }
+
+    /// Asks, and blocks for the answer.
+    pub fn choose<I>(
+        &self,
+        state: &(impl Serialize + ?Sized),
+        goals: impl IntoIterator<Item = Goal<I>>,
+    ) -> Decided<Option<I>>
+    where
+        I: Serialize + Clone + Send + Sync + 'static,
+    {
+        self.engine.decide(self.style.choice(state, goals).with(self.rules))
+    }
+}

@@ -1,0 +1,125 @@
+//! Guides: AI companions that only ever select from their game's `agents.json`.
+
+mod trial;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use playcall_kinds::guide::Crew;
+pub use playcall_kinds::guide::{
+    Act, Args, Ask, Button, Certainty, GuideEntry, Moment, Order, Refused, Ruling, Speech, Trigger,
+    Turn, Vocabulary,
+};
+use serde::Serialize;
+pub use trial::Trial;
+
+use crate::{Agent, Engine, Problem, Seat, Use};
+
+/// The guides of one room. Tell it who is there and what happens, and [`poll`](Self::poll) it each frame.
+#[derive(Debug)]
+pub struct Guides {
+    engine: Engine,
+    crew: Crew,
+    agents: BTreeMap<Seat, Agent<Ruling>>,
+}
+
+impl Guides {
+    /// An empty room in `engine`'s scope. Its model starts loading now.
+    pub fn new(engine: &Engine, vocabulary: impl Into<Arc<Vocabulary>>) -> Self {
+        engine.status_for(Use::Guides);
+        Self { engine: engine.clone(), crew: Crew::new(vocabulary.into()), agents: BTreeMap::new() }
+    }
+
+    /// Sets what guides may say and hear. By default they say the author's lines.
+    pub fn set_speech(&mut self, speech: Speech) {
+        self.crew.speech = speech;
+    }
+
+    /// For kids, no typed text reaches a model whatever the speech.
+    pub fn set_kids(&mut self, kids: bool) {
+        self.crew.kids = kids;
+    }
+
+    /// Seats a guide, and returns its name as players see it.
+    pub fn add_guide(&mut self, seat: Seat) -> String {
+        self.agents.entry(seat).or_insert_with(|| self.engine.agent(format!("guide {seat}")));
+        self.crew.add_guide(seat)
+    }
+
+    /// Seats a person, under the name that lines are to use. The sanitizer keeps it from models.
+    pub fn add_player(&mut self, seat: Seat, name: Option<&str>) {
+        self.agents.remove(&seat);
+        self.crew.add_player(seat, name);
+        self.engine.set_seated_names(self.crew.player_names().map(str::to_owned).collect());
+    }
+
+    /// Empties a seat, a guide's or a player's.
+    pub fn remove(&mut self, seat: Seat) {
+        self.agents.remove(&seat);
+        self.crew.remove(seat);
+    }
+
+    /// Shows a guide the game: an object of at most 2 KB. Every second or two is often enough.
+    pub fn see(&mut self, guide: Seat, view: &(impl Serialize + ?Sized)) -> Result<(), Refused> {
+        let view = serde_json::to_value(view)
+            .map_err(|cause| Refused::Bad(Problem::error(&["view"], cause.to_string())))?;
+        self.crew.see(guide, view, self.engine.now())
+    }
+
+    /// Passes on a player's press of an ask button.
+    pub fn ask(&mut self, guide: Seat, ask: Ask) -> Result<(), Refused> {
+        self.crew.ask(guide, ask, self.engine.now())
+    }
+
+    /// Tells the guides that a member of the party said one of the vocabulary's lines.
+    pub fn hear_line(&mut self, from: Seat, line: &str, args: Args) {
+        self.crew.hear_line(from, line, args);
+    }
+
+    /// Tells the guides what a player typed. It reaches a model only with [`Speech::Game`].
+    pub fn hear_typed(&mut self, from: Seat, text: &str) {
+        self.crew.hear_typed(from, text);
+    }
+
+    /// Call it each frame, after the tick. It never blocks. Returns what guides are to do now.
+    pub fn poll(&mut self) -> Vec<Order> {
+        let mut orders = self.land(Agent::poll);
+        let now = self.engine.now();
+        orders.extend(self.crew.answer_overdue(now));
+        for (seat, turn) in self.crew.wake(now) {
+            if let Some(agent) = self.agents.get_mut(&seat) {
+                agent.ask(turn);
+            }
+        }
+        orders
+    }
+
+    /// Blocks for the decisions in flight. For headless runs, after `poll`.
+    pub fn wait(&mut self) -> Vec<Order> {
+        self.land(Agent::wait)
+    }
+
+    fn land(
+        &mut self,
+        take: fn(&mut Agent<Ruling>) -> Option<crate::Decided<Ruling>>,
+    ) -> Vec<Order> {
+        let land =
+            |(seat, agent): (&Seat, _)| self.crew.land(*seat, &take(agent)?, self.engine.now());
+        self.agents.iter_mut().filter_map(land).collect()
+    }
+
+    /// The goal that a guide is on. With none, the game's own script should run it.
+    pub fn goal(&self, guide: Seat) -> Option<&Act> {
+        self.crew.goal(guide, self.engine.now())
+    }
+
+    /// The asks that players can press for a guide now.
+    pub fn buttons(&self, guide: Seat) -> Vec<Button> {
+        self.crew.buttons(guide)
+    }
+
+    /// The last 50 decisions, oldest first.
+    pub fn log(&self) -> impl Iterator<Item = &GuideEntry> {
+        self.crew.log()
+    }
+}
