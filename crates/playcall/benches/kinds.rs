@@ -65,10 +65,20 @@ fn chat(engine: &Engine) -> Outcome<()> {
     for half in ["tuning", "test"] {
         for (at, layers) in ["the word floor", "both layers"].into_iter().enumerate() {
             let wrong = |is_fine: bool| {
-                let cases = results.iter().filter(|(case, _)| case["half"] == half && (case["is"] == "ok") == is_fine);
-                format!("{} of {}", cases.clone().filter(|(_, held)| held[at] == is_fine).count(), cases.count())
+                let cases = results
+                    .iter()
+                    .filter(|(case, _)| case["half"] == half && (case["is"] == "ok") == is_fine);
+                format!(
+                    "{} of {}",
+                    cases.clone().filter(|(_, held)| held[at] == is_fine).count(),
+                    cases.count()
+                )
             };
-            println!("  {half} half, {layers}: {} wrongly held, {} wrongly passed", wrong(true), wrong(false));
+            println!(
+                "  {half} half, {layers}: {} wrongly held, {} wrongly passed",
+                wrong(true),
+                wrong(false)
+            );
         }
     }
     Ok(())
@@ -85,9 +95,16 @@ fn guides(engine: &Engine) -> Outcome<()> {
     let (mut timings, mut scores) = (Timings::new(), [[0; 3]; 2]);
     for case in &cases {
         let decided = decide(case)?;
-        let is_right = |act: &Option<Act>| act.as_ref().is_some_and(|act| json!({"goal": act.goal, "args": act.args}) == case["expect"]);
+        let is_right = |act: &Option<Act>| {
+            act.as_ref()
+                .is_some_and(|act| json!({"goal": act.goal, "args": act.args}) == case["expect"])
+        };
         let score = &mut scores[usize::from(case["asks"].is_null())];
-        *score = [score[0] + 1, score[1] + u32::from(is_right(&decided.answer.own)), score[2] + u32::from(is_right(&decided.answer.decision))];
+        *score = [
+            score[0] + 1,
+            score[1] + u32::from(is_right(&decided.answer.own)),
+            score[2] + u32::from(is_right(&decided.answer.decision)),
+        ];
         timings.push((decided.ms, decided.why));
     }
     report("guides", timings);
@@ -114,18 +131,35 @@ playcall::options! {
 fn director(engine: &Engine) {
     let mut director = Director::new(engine, DirectorPlan::new(Tactic::Chase).beat(Duration::ZERO));
     for health in ["badly hurt", "healthy", "tired", "down"].repeat(4) {
-        director.update(|| padded(json!({"heroes": [{"health": health}, {"health": "healthy"}], "enemies": "a few"})));
+        director.update(|| {
+            padded(
+                json!({"heroes": [{"health": health}, {"health": "healthy"}], "enemies": "a few"}),
+            )
+        });
         director.wait();
     }
     report("director, 2 KB states", director.log().map(|beat| (beat.ms, beat.why)).collect());
 }
 
 fn goals(engine: &Engine) {
-    let chooser = Chooser::new(engine, GoalStyle::new("Ada is a miner. What is her best next move?"));
-    let things = ["Chop the oak", "Mine the iron ore", "Drink at the pond", "Open the chest", "Hunt the deer", "Explore the cave"];
+    let chooser =
+        Chooser::new(engine, GoalStyle::new("Ada is a miner. What is her best next move?"));
+    let things = [
+        "Chop the oak",
+        "Mine the iron ore",
+        "Drink at the pond",
+        "Open the chest",
+        "Hunt the deer",
+        "Explore the cave",
+    ];
     let choose = |turn: u32| {
-        let goal = |(thing, n): (&str, u32)| Goal::new((turn, n), 3 + (turn + n * 3) % 17, format!("{thing}, to the east of Ada"));
-        let decided = chooser.choose(&padded(json!({"thirst": "high", "has": ["an axe"]})), things.into_iter().zip(0..).map(goal));
+        let goal = |(thing, n): (&str, u32)| {
+            Goal::new((turn, n), 3 + (turn + n * 3) % 17, format!("{thing}, to the east of Ada"))
+        };
+        let decided = chooser.choose(
+            &padded(json!({"thirst": "high", "has": ["an axe"]})),
+            things.into_iter().zip(0..).map(goal),
+        );
         (decided.ms, decided.why)
     };
     report("goal choice, six goals and 2 KB states", (0..16).map(choose).collect());

@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 const QUESTION: &str = "verdict";
 const OK: &str = "ok";
 const PASSES_FROM: f64 = 0.5;
-/// A small model spreads its doubt over six bad labels, and would hold most plain talk.
-const SMALL_MODELS_LEAN: f64 = 1.0;
+/// A small model spreads its doubt over six bad labels, and would hold most plain talk. This was
+/// chosen on the tuning half of the benchmark's messages.
+const SMALL_MODELS_LEAN: f64 = 32.0;
 
 /// What a model took a held message for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
