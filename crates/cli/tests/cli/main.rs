@@ -6,6 +6,7 @@ mod chat_models;
 mod decision_models;
 mod fallback;
 mod history;
+mod kinds;
 mod mock;
 mod model;
 mod ollama;

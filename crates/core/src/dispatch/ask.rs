@@ -137,7 +137,10 @@ impl<A> Ask<A> {
             decided,
             provider: source.map(|source| source.provider.to_string()),
             may_learn: answered.is_some_and(|answered| answered.source.profile.may_learn),
-            mock: source.is_some_and(|source| source.profile.mock),
+            mock: answered
+                .map(|answered| &answered.source)
+                .or(source)
+                .is_some_and(|s| s.profile.mock),
             joined: service.joined,
             cost: service.cost.usd,
             neurons: service.cost.neurons(),
