@@ -4,7 +4,9 @@ use std::thread;
 use clap::{Args, Parser, Subcommand};
 use playcall::Config;
 
-use crate::commands::{agents, ask, check, history, mock, model, probe, review};
+use crate::commands::{
+    agents, ask, check, history, mcp, mock, model, probe, review, serve, sit, spend,
+};
 use crate::failure::Failure;
 
 /// A decision engine for games: typed questions in, a legal answer out.
@@ -30,8 +32,12 @@ pub enum Command {
     Agents(AgentsCommand),
     /// Review chat, a message a line
     Review(review::Args),
+    /// Serve rooms, the gateway and the office
+    Serve(serve::Args),
+    /// Offer the owner's tools to an MCP client, over standard input and output
+    Mcp(mcp::Args),
     /// Show what has been spent, and what the guards have left
-    Spend,
+    Spend(spend::Args),
     /// Make one real call, and report the model, time, tokens and cost
     Probe(probe::Args),
     /// Run a fake provider with scriptable delays and faults, for a game's own tests
@@ -45,6 +51,8 @@ pub enum Command {
 pub enum AgentsCommand {
     /// Put one moment through a guide's live decision path
     Try(agents::Args),
+    /// Take a guide's seat in a running server's room
+    Sit(sit::Args),
 }
 
 #[derive(Subcommand)]

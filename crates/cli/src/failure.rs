@@ -39,3 +39,13 @@ impl From<playcall::Error> for Failure {
         }
     }
 }
+
+impl From<playcall_server::Refusal> for Failure {
+    fn from(refusal: playcall_server::Refusal) -> Self {
+        if refusal.is_bad_input() {
+            Self::BadInput(refusal.to_string())
+        } else {
+            Self::other(refusal)
+        }
+    }
+}

@@ -94,25 +94,3 @@ pub fn folder(config: &Config, game: &str) -> Result<PathBuf, Failure> {
     };
     folder.map(Path::to_owned).ok_or_else(unknown)
 }
-
-/// The problems of a `game.json`, whose other keys are the game's own.
-pub fn settings_problems(settings: &Value) -> Vec<Problem> {
-    if !settings.is_object() {
-        return vec![Problem::error(&[], "must be one object")];
-    }
-    let decide = match &settings["decide"] {
-        Value::Null | Value::Bool(_) | Value::Object(_) => None,
-        _ => Some(Problem::error(&["decide"], "must be true or false")),
-    };
-    let lines = match &settings["chat"]["lines"] {
-        Value::Null => Vec::new(),
-        Value::Object(lines) => {
-            let unfit = lines
-                .iter()
-                .filter(|(_, text)| text.as_str().is_none_or(|text| text.trim().is_empty()));
-            unfit.map(|(id, _)| Problem::error(&["chat", "lines", id], "must be text")).collect()
-        }
-        _ => vec![Problem::error(&["chat", "lines"], "must be an object of id to text")],
-    };
-    decide.into_iter().chain(lines).collect()
-}

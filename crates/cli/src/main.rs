@@ -5,6 +5,7 @@ mod commands;
 mod failure;
 mod game;
 mod input;
+mod runtime;
 mod show;
 
 use std::process::ExitCode;
@@ -34,7 +35,12 @@ fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
             commands::agents::try_moment(&args, common.config()?, output)
         }
         Command::Review(args) => commands::review::run(&args, common.config()?, output),
-        Command::Spend => commands::spend::run(&common.config()?, output),
+        Command::Agents(AgentsCommand::Sit(args)) => {
+            commands::sit::run(args, &common.config()?, output)
+        }
+        Command::Serve(args) => commands::serve::run(&args, common.config()?, output),
+        Command::Mcp(args) => commands::mcp::run(&args, common.config()?),
+        Command::Spend(args) => commands::spend::run(&args, common.config()?, output),
         Command::Probe(args) => commands::probe::run(&args, common.config()?, output),
         Command::Mock(args) => commands::mock::run(&args, output),
         Command::Model(ModelCommand::Fetch(args)) => commands::model::fetch(&args, output),

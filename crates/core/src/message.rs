@@ -4,10 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::answer::{Beliefs, By, CallReport, Decided, How, Refusal};
 use crate::decision::{Rules, Use};
 
+use crate::dispatch::Chain;
 use crate::request::Request;
 use crate::sanitize::Removals;
 
@@ -22,6 +24,17 @@ pub struct ScopeInfo {
     pub game: Option<String>,
     /// The seed of every draw.
     pub seed: u64,
+    /// On whose behalf it asks, if not the owner's.
+    pub client: Option<String>,
+    /// The providers that serve each use, where they are not the engine's.
+    pub routes: [Option<Chain>; Use::ALL.len()],
+}
+
+impl ScopeInfo {
+    /// Equal for scopes that share one turn at a model.
+    pub(crate) fn party(&self) -> u64 {
+        self.client.as_ref().map_or(self.id, |client| xxh3_64(client.as_bytes()))
+    }
 }
 
 /// One ask within an engine.

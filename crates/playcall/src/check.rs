@@ -54,7 +54,7 @@ impl Checker {
     /// Fails if an engine could not be started from `config`.
     pub fn new(config: Config) -> Result<Self, Error> {
         config.ledger()?;
-        let routes = config.routes().map_err(Error::Config)?;
+        let routes = config.routes(false).map_err(Error::Config)?;
         Ok(Self { intake: Intake::new(config.keys.sanitize.clone()), routes, config })
     }
 

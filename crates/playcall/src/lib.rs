@@ -13,7 +13,7 @@ pub mod input;
 mod kinds;
 mod simulated;
 
-pub use config::Config;
+pub use config::{Config, hosting};
 pub use engine::{Agent, Builder, Engine, ScopeSettings, Ticket, Waiting};
 pub use error::Error;
 #[cfg(feature = "chat")]

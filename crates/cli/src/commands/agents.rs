@@ -2,12 +2,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::ValueEnum;
 use playcall::guides::{Act, Moment, Trial, Vocabulary};
 use playcall::{Config, Engine, Use, Value, json};
+use playcall_server::agent::Remote;
 
 use crate::failure::Failure;
 use crate::game::{self, Finding};
+use crate::input::Input;
+use crate::runtime;
 use crate::show::{self, Output, plain};
 
 #[derive(clap::Args)]
@@ -33,24 +35,17 @@ pub struct Args {
     #[arg(long)]
     quiet: bool,
     /// The brain [default: the configured provider]
-    #[arg(long, value_enum)]
-    mode: Option<Mode>,
+    #[arg(long, value_parser = ["workers-ai", "owner-key", "script"])]
+    mode: Option<String>,
+    /// Try it on this running server, with the token in PLAYCALL_OWNER_TOKEN
+    #[arg(long)]
+    url: Option<String>,
     /// Another model of that provider
     #[arg(long, value_name = "ID")]
     model: Option<String>,
     /// How long to wait for the answer, once the model has loaded
     #[arg(long, value_name = "N", default_value_t = 60_000, value_parser = clap::value_parser!(u64).range(1..))]
     deadline_ms: u64,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Mode {
-    /// The provider workers-ai
-    WorkersAi,
-    /// The provider anthropic
-    OwnerKey,
-    /// No model
-    Script,
 }
 
 fn parse_ask(text: &str) -> Result<Value, String> {
@@ -77,6 +72,9 @@ fn typed(text: &str) -> Value {
 }
 
 pub fn try_moment(args: &Args, config: Config, output: &mut Output) -> Result<(), Failure> {
+    if let Some(url) = &args.url {
+        return try_on_server(args, url, output);
+    }
     let mut findings = Vec::new();
     let folder = game::folder(&config, &args.game).map_err(|failure| findings.push(failure.into()));
     let vocabulary = folder
@@ -96,13 +94,8 @@ pub fn try_moment(args: &Args, config: Config, output: &mut Output) -> Result<()
         return Err(Failure::BadInput(errors.join("\nerror: ")));
     };
 
-    let (mode, provider) = args
-        .mode
-        .map(|mode| {
-            [("workers-ai", "workers-ai"), ("owner-key", "anthropic"), ("script", "none")]
-                [mode as usize]
-        })
-        .unzip();
+    let (mode, provider) =
+        (args.mode.as_deref(), args.mode.as_deref().and_then(Trial::provider_of));
     let mut config = provider.into_iter().fold(config, Config::provider).game(&args.game);
     if let Some(model) = args.model.as_ref().filter(|_| provider != Some("none")) {
         config = config.model_for(Use::Guides, model)?;
@@ -112,18 +105,56 @@ pub fn try_moment(args: &Args, config: Config, output: &mut Output) -> Result<()
     output.print(&trial.report(&args.game, mode), || describe(&trial, &moment, &vocabulary))
 }
 
+fn try_on_server(args: &Args, url: &str, output: &mut Output) -> Result<(), Failure> {
+    let (remote, input) = (Remote::at(url)?, Input::read(Some(&args.view))?);
+    let moment =
+        args.moment(&playcall::input::parse(&input.text).map_err(|bad| input.bad(bad))?.value);
+    let report = runtime::block_on(async { Ok(remote.try_moment(&moment).await) })?;
+    let report = report.inspect_err(|refusal| _ = output.for_programs(&refusal.body()))?;
+    let fields = [
+        "decision",
+        "text",
+        "own",
+        "overruled",
+        "p",
+        "provider",
+        "why",
+        "message",
+        "ms",
+        "micros",
+        "dropped",
+    ];
+    let lines = fields
+        .into_iter()
+        .filter(|field| !report[field].is_null())
+        .map(|field| plain(&format!("{field:<9} {}", report[field])));
+    output.print(&report, || Vec::from_iter(lines).join("\n"))
+}
+
+impl Args {
+    fn moment(&self, view: &Value) -> Value {
+        let seats = |texts: &Vec<String>| texts.iter().map(|text| typed(text)).collect::<Value>();
+        let mut asks = self.ask.clone();
+        asks.iter_mut().for_each(|ask| ask["from"] = self.from.as_deref().map(typed).into());
+        json!({
+                   "game": self.game, "mode": self.mode, "model": self.model, "view": view, "asks": asks,
+                   "players": self.players.as_ref().map(seats), "avoid": seats(&self.avoid), "quiet": self.quiet,
+        })
+    }
+}
+
 /// With no vocabulary there is no moment, but the view's own problems are still listed.
 fn read_moment(
     args: &Args,
     vocabulary: Option<Arc<Vocabulary>>,
     findings: &mut Vec<Finding>,
 ) -> Option<Moment> {
-    let seats = |texts: &Vec<String>| texts.iter().map(|text| typed(text)).collect::<Value>();
-    let mut asks = if vocabulary.is_some() { args.ask.clone() } else { Vec::new() };
-    asks.iter_mut().for_each(|ask| ask["from"] = args.from.as_deref().map(typed).into());
     let mut of_flags = Vec::new();
     let moment = game::read(&args.view, findings, |view| {
-        let given = json!({"view": view, "asks": asks, "players": args.players.as_ref().map(seats), "avoid": seats(&args.avoid), "quiet": args.quiet});
+        let mut given = args.moment(view);
+        if vocabulary.is_none() {
+            given["asks"].take();
+        }
         let (moment, problems) = Moment::from_value(vocabulary.unwrap_or_default(), &given);
         let of_view;
         (of_view, of_flags) = problems

@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use playcall::check::{Checker, Estimate};
 use playcall::{Config, Usd, input, json};
+use playcall_server::{GameFile, Server};
 
 use crate::args::Common;
 use crate::failure::Failure;
@@ -55,6 +56,14 @@ pub fn run(args: &Args, common: &Common, output: &mut Output) -> Result<(), Fail
             Err(_) => report.file(path, 3_600_000.0 / args.every_ms as f64),
         },
     }
+    // A game's files are listed in more detail above, so the server speaks only if they are sound.
+    if !report.findings.iter().any(Finding::is_error)
+        && path.is_none_or(|path| is_config(&path) || in_folder.is_some())
+    {
+        report
+            .findings
+            .extend(Server::check(&config).err().map(|error| Failure::from(error).into()));
+    }
     report.print(output)
 }
 
@@ -78,9 +87,7 @@ impl Report {
     }
 
     fn settings(&mut self, path: &Path) {
-        game::read(path, &mut self.findings, |settings| {
-            (Some(()), game::settings_problems(settings))
-        });
+        game::read(path, &mut self.findings, GameFile::read);
     }
 
     fn agents(&mut self, path: &Path) {

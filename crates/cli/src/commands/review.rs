@@ -98,7 +98,7 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
 
 fn line(finding: &Finding, message: &str) -> String {
     let verdict = match (finding.why, finding.label, finding.skipped) {
-        (_, Some(label), _) => format!("held (ai: {})", format!("{label:?}").to_lowercase()),
+        (_, Some(label), _) => format!("held (ai: {label})"),
         (Some(why), ..) => format!("held ({why})"),
         (.., Some(_)) => "passed (unreviewed)".to_owned(),
         _ => "passed".to_owned(),

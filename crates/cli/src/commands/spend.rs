@@ -1,13 +1,30 @@
 use std::time::Duration;
 
 use jiff::SignedDuration;
-use playcall::{Config, Spending};
+use playcall::{Config, Engine, Spending};
 
 use crate::failure::Failure;
 use crate::show::{self, Output, plain};
 
-pub fn run(config: &Config, output: &mut Output) -> Result<(), Failure> {
-    let guards = config.read_spending()?;
+#[derive(clap::Args)]
+pub struct Args {
+    /// Stop all spending, in every process that shares the ledger
+    #[arg(long)]
+    stop: bool,
+    /// Let spending go on
+    #[arg(long, conflicts_with = "stop")]
+    resume: bool,
+}
+
+pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failure> {
+    let engine = Engine::builder(config.provider("none").without_history()).build()?;
+    if args.stop || args.resume {
+        engine.stop_spending(args.stop)?;
+    }
+    let guards = engine.spending()?;
+    if engine.is_spending_stopped()? {
+        tracing::warn!("all spending is stopped; `playcall spend --resume` lets it go on");
+    }
     let width = guards.iter().map(|spending| spending.guard.chars().count()).max().unwrap_or(0);
     guards.iter().try_for_each(|spending| output.print(spending, || line(spending, width)))
 }

@@ -109,7 +109,7 @@ impl<A: Clone> Dispatcher<A> {
             (self.time.running, self.is_awaited(id), &self.settings.routes);
         let Some(job) = self.jobs.get_mut(&id) else { return };
         let position = job.leg.as_ref().map_or(0, |leg| leg.position + 1);
-        let rest = routes.chain(job.used_for).get(position..).filter(|_| awaited);
+        let rest = routes.chain(job.used_for, &job.scope).get(position..).filter(|_| awaited);
         let Some([provider, fallbacks @ ..]) = rest else {
             let none = || Refusal::new(Why::NoAi, "the provider is \"none\"");
             let refusal = job.refusal.take().unwrap_or_else(none);
@@ -171,7 +171,14 @@ impl<A: Clone> Dispatcher<A> {
         leg.stage = match lane.breaker.gate(self.time.running) {
             Gate::Open => {
                 let (scope, priority, estimate) = (job.scope.id, job.priority, assessment.time);
-                lane.queue.push(Place { job: id, scope, priority, estimate, useful_until });
+                lane.queue.push(Place {
+                    job: id,
+                    party: job.scope.party(),
+                    scope,
+                    priority,
+                    estimate,
+                    useful_until,
+                });
                 Stage::Queued
             }
             // A fallback is better used than waited out.

@@ -7,8 +7,10 @@ use serde_json::Value;
 
 use crate::draw::{Draws, Purpose};
 use crate::message::Origin;
+use crate::request::json::compact_len;
 use crate::request::{BadRequest, Criteria, ModelBrief, ModelRequest, Questions, Request, State};
 use crate::sanitize::{Removals, Sanitizer};
+use crate::scope::Scope;
 
 /// States with ever-changing keys would otherwise warn without end.
 const MOST_WARNINGS: usize = 256;
@@ -38,7 +40,16 @@ impl Intake {
         let mut questions: Questions = open.map(|(id, question)| (id, question.clone())).collect();
         let off = Sanitizer::off();
         let sanitizer = if request.extras.unsanitized { &off } else { &self.sanitizer };
-        let removals = sanitizer.clean(&mut state, &mut questions, players);
+        let drops_text = request.extras.drops_text;
+        let removals = sanitizer.clean(&mut state, &mut questions, players, drops_text);
+        if let Some(limit) = request.extras.state_limit
+            && let bytes = compact_len(&state)
+            && bytes > limit
+        {
+            return Err(
+                BadRequest::new(format!("is {bytes} bytes; the limit is {limit}")).within("state")
+            );
+        }
 
         let mut briefs = IndexMap::new();
         for (id, brief) in &request.extras.briefs {
@@ -46,7 +57,12 @@ impl Intake {
             let mut wording =
                 Questions::new().with(id, brief.question.as_ref().unwrap_or(asked).clone());
             let mut own_state = brief.state.as_ref().map(State::parse).transpose()?;
-            sanitizer.clean(own_state.as_mut().unwrap_or(&mut Value::Null), &mut wording, players);
+            sanitizer.clean(
+                own_state.as_mut().unwrap_or(&mut Value::Null),
+                &mut wording,
+                players,
+                drops_text,
+            );
             let question = wording.get(id).unwrap_or(asked).clone();
             let (excerpt, lean) = (brief.excerpt, brief.lean.clone());
             briefs.insert(id.clone(), ModelBrief { question, state: own_state, excerpt, lean });
@@ -55,6 +71,17 @@ impl Intake {
             ModelRequest { questions, state, briefs, prompt: request.extras.prompt.clone() },
             removals,
         ))
+    }
+
+    /// A state as a model would see it in a scope.
+    pub fn sanitized<T>(&self, mut state: Value, scope: &Scope<T>) -> Value {
+        self.sanitizer.clean(
+            &mut state,
+            &mut Questions::new(),
+            &scope.players,
+            scope.privacy.drops_text,
+        );
+        state
     }
 
     pub(super) fn warn_of(&mut self, removals: &Removals) {

@@ -59,7 +59,9 @@ impl<A: Clone> Dispatcher<A> {
         };
         (ask.progress, ask.request) = (Progress::Riding(id), Some(job.sent.clone()));
         job.riders.push(origin.id());
-        job.priority = job.priority.max(rules.priority.unwrap_or_default());
+        let wanted = rules.priority.unwrap_or_default();
+        job.priority =
+            job.priority.max(self.urgency.grant(wanted, &origin.scope, self.time.running));
         job.useful_until = job.useful_until.max(origin.at.saturating_add(time.useful));
         job.gives_up_at = job.gives_up_at.max(origin.at.saturating_add(time.longest));
         job.wanted_again = job.wanted_again.take().or_else(|| rider.memo.clone());

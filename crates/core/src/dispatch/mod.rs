@@ -11,10 +11,11 @@ mod queue;
 mod results;
 mod reuse;
 mod routes;
+mod urgency;
 
 pub use attempts::CallId;
 pub use intake::Intake;
-pub use routes::{ProviderId, Routes};
+pub use routes::{Chain, ProviderId, Routes};
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
@@ -31,6 +32,7 @@ use breaker::Breaker;
 use jobs::{Job, JobId, Rider};
 use queue::Queue;
 use reuse::{Key, Memo, Reuse};
+use urgency::Urgency;
 
 /// The time, on two clocks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,6 +83,7 @@ pub struct Dispatcher<A> {
     joinable: HashMap<Key, JobId>,
     lanes: Vec<Lane>,
     reuse: Reuse,
+    urgency: Urgency,
     effects: VecDeque<Effect<A>>,
 }
 
@@ -112,6 +115,7 @@ impl<A: Clone> Dispatcher<A> {
             jobs_made: 0,
             joinable: HashMap::new(),
             reuse: Reuse::new(),
+            urgency: Urgency::new(),
             effects: VecDeque::new(),
         }
     }
@@ -126,7 +130,8 @@ impl<A: Clone> Dispatcher<A> {
     pub fn submit(&mut self, submission: Submission, reply_to: A) {
         let Submission { origin, used_for, request, rules, players, time } = submission;
         let (id, keeps_request) = (origin.id(), !request.extras.unrecorded);
-        let identities = request.extras.identities.clone();
+        let (identities, refusal) =
+            (request.extras.identities.clone(), request.extras.refusal.clone());
         let (request, removals) = match self.settings.intake.prepare(&request, &players) {
             Ok((request, removals)) => (Ok(Arc::new(request)), removals),
             Err(problem) => (Err(problem), Removals::default()),
@@ -144,10 +149,13 @@ impl<A: Clone> Dispatcher<A> {
         self.asks.insert(id, ask);
 
         let Some(time) = time else { return };
-        let request = match request {
-            Ok(request) if request.questions.iter().len() > 0 => request,
-            Ok(_) => return self.serve(id, Verdict::NoQuestion, Service::default()),
-            Err(problem) => return self.refuse(id, Refusal::new(Why::Bad, problem.to_string())),
+        let request = match (request, refusal) {
+            (Err(problem), _) => {
+                return self.refuse(id, Refusal::new(Why::Bad, problem.to_string()));
+            }
+            (_, Some(refusal)) => return self.refuse(id, refusal),
+            (Ok(request), _) if request.questions.iter().len() > 0 => request,
+            (Ok(_), _) => return self.serve(id, Verdict::NoQuestion, Service::default()),
         };
         let key = Key::of(&origin.scope, used_for, &request);
         let frames = rules.reuse_frames.unwrap_or(0);

@@ -18,6 +18,8 @@ const TIMINGS_KEPT: usize = 9;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place {
     pub(super) job: JobId,
+    /// Model time is shared among parties, and then among the scopes of each.
+    pub(super) party: u64,
     pub(super) scope: u64,
     pub(super) priority: Priority,
     /// The provider's own estimate, if it makes one.
@@ -28,8 +30,10 @@ pub(super) struct Place {
 #[derive(Debug)]
 struct Entry {
     place: Place,
-    /// The model time that its scope will have had when it starts. Least goes first.
+    /// The model time that its party will have had when it starts. Least goes first.
     turn: Duration,
+    /// How many of its own scope's jobs it came after.
+    round: usize,
     started: Duration,
 }
 
@@ -60,10 +64,26 @@ impl Queue {
         let typical = self.typical();
         let share =
             |entry: &Entry| entry.place.estimate.unwrap_or(typical).max(Duration::from_millis(1));
-        let same_scope =
-            self.waiting.iter().chain(&self.running).filter(|e| e.place.scope == place.scope);
-        let turn = same_scope.map(|entry| entry.turn + share(entry)).fold(self.turn, Duration::max);
-        self.insert(Entry { place, turn, started: Duration::ZERO });
+        let party =
+            self.waiting.iter().chain(&self.running).filter(|e| e.place.party == place.party);
+        let round = party.clone().filter(|entry| entry.place.scope == place.scope).count();
+        let turn = party.map(|entry| entry.turn + share(entry)).fold(self.turn, Duration::max);
+
+        // Within its party's turns, it goes before the later rounds of busier scopes.
+        let mut last = Entry { place, turn, round, started: Duration::ZERO };
+        let is_peer = |other: &&mut Entry| {
+            (other.place.party, other.place.priority) == (place.party, place.priority)
+        };
+        for other in self
+            .waiting
+            .iter_mut()
+            .filter(is_peer)
+            .skip_while(|other| other.round <= round || other.place.scope == place.scope)
+        {
+            std::mem::swap(&mut other.place, &mut last.place);
+            std::mem::swap(&mut other.round, &mut last.round);
+        }
+        self.insert(last);
     }
 
     fn insert(&mut self, entry: Entry) {
@@ -124,6 +144,7 @@ impl Queue {
             while let Some(Entry { place, started, .. }) = running.next_if(in_the_way) {
                 slots.occupy((*started + place.estimate.unwrap_or(typical)).saturating_sub(now));
             }
+            slots.count = profile.slots_for(place.priority);
             let (wait, work) = (slots.wait(), place.estimate.unwrap_or(typical));
             // Work ahead tends to overrun, so a job that must wait needs a margin.
             let needed = wait.map_or(work, |wait| (wait + work).mul_f32(1.1));
@@ -154,12 +175,12 @@ impl Queue {
     pub(super) fn start_next(&mut self, profile: &Profile, now: Duration) -> Option<Place> {
         let priority = self.waiting.front()?.place.priority;
         let in_the_way = |other: &&Entry| !profile.yields || other.place.priority >= priority;
-        if self.running.iter().filter(in_the_way).count() >= profile.concurrency {
+        if self.running.iter().filter(in_the_way).count() >= profile.slots_for(priority) {
             return None;
         }
-        let Entry { place, turn, .. } = self.waiting.pop_front()?;
+        let entry @ Entry { place, turn, .. } = self.waiting.pop_front()?;
         (self.turn, self.last_start) = (self.turn.max(turn), Some(now));
-        self.running.push(Entry { place, turn, started: now });
+        self.running.push(Entry { started: now, ..entry });
         Some(place)
     }
 }

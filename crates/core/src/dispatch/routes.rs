@@ -1,17 +1,22 @@
 use std::sync::Arc;
 
 use crate::decision::Use;
+use crate::message::ScopeInfo;
 use crate::provider::Provider;
 
 /// A provider's position in [`Routes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ProviderId(pub(super) usize);
 
+/// Providers in order, each standing in for the one before.
+pub type Chain = Arc<[ProviderId]>;
+
 /// An engine's providers, and which of them serves each use.
 #[derive(Clone, Default)]
 pub struct Routes {
     providers: Vec<(Arc<str>, Arc<dyn Provider>)>,
-    chains: [Vec<ProviderId>; Use::ALL.len()],
+    chains: [Chain; Use::ALL.len()],
+    named: Vec<(String, Chain)>,
 }
 
 impl Routes {
@@ -27,18 +32,33 @@ impl Routes {
     }
 
     /// Has these providers serve a use, each standing in for the one before.
-    pub fn serve(&mut self, used_for: Use, chain: Vec<ProviderId>) {
+    pub fn serve(&mut self, used_for: Use, chain: Chain) {
         self.chains[used_for as usize] = chain;
+    }
+
+    /// Offers a chain for scopes to switch to.
+    pub fn offer(&mut self, name: String, chain: Chain) {
+        self.named.push((name, chain));
+    }
+
+    /// The chain offered under `name`.
+    pub fn named(&self, name: &str) -> Option<Chain> {
+        self.named.iter().find(|(known, _)| known == name).map(|(_, chain)| chain.clone())
+    }
+
+    /// The names of the chains on offer.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.named.iter().map(|(name, _)| name.as_str())
     }
 
     /// The providers that serve a use, first choice first.
     pub fn serving(&self, used_for: Use) -> impl Iterator<Item = &dyn Provider> {
-        self.chain(used_for).iter().map(|id| self.provider(*id))
+        self.chains[used_for as usize].iter().map(|id| self.provider(*id))
     }
 
     /// The name of a use's first choice.
     pub fn first_name(&self, used_for: Use) -> Option<Arc<str>> {
-        self.chain(used_for).first().map(|id| self.name(*id))
+        self.chains[used_for as usize].first().map(|id| self.name(*id))
     }
 
     /// Every provider.
@@ -55,7 +75,8 @@ impl Routes {
         self.providers[id.0].0.clone()
     }
 
-    pub(super) fn chain(&self, used_for: Use) -> &[ProviderId] {
-        &self.chains[used_for as usize]
+    /// The providers that serve a use in one scope.
+    pub fn chain<'a>(&'a self, used_for: Use, scope: &'a ScopeInfo) -> &'a [ProviderId] {
+        scope.routes[used_for as usize].as_ref().unwrap_or(&self.chains[used_for as usize])
     }
 }

@@ -32,6 +32,10 @@ pub struct Guards {
     pub use_shares: BTreeMap<Use, Share>,
     /// The most of each shared limit that one game may take.
     pub game_shares: BTreeMap<String, Share>,
+    /// The most of the day that one of a server's clients may take.
+    pub address_share: Share,
+    /// The most of the day that one of its rooms may take.
+    pub room_share: Share,
 }
 
 /// A fraction from 0 to 1.
@@ -39,6 +43,17 @@ pub struct Guards {
 #[serde(try_from = "f64")]
 pub struct Share {
     millionths: u32,
+}
+
+impl Share {
+    /// So many hundredths.
+    pub const fn percent(percent: u8) -> Self {
+        Self { millionths: percent as u32 * 10_000 }
+    }
+
+    pub(super) fn of(self, whole: u64) -> u64 {
+        (u128::from(whole) * u128::from(self.millionths) / 1_000_000) as u64
+    }
 }
 
 impl TryFrom<f64> for Share {
@@ -131,23 +146,49 @@ impl Guard {
     }
 
     fn share(&self, owner: &str, share: Share) -> Option<Self> {
-        let limit = u128::from(self.limit?) * u128::from(share.millionths) / 1_000_000;
-        Some(Self { name: format!("{} ({owner})", self.name), limit: Some(limit as u64), ..*self })
+        Some(Self {
+            name: format!("{} ({owner})", self.name),
+            limit: Some(share.of(self.limit?)),
+            ..*self
+        })
     }
 }
 
 impl Guards {
+    /// Changes the limit that has this key in the config.
+    pub fn set(&mut self, guard: &str, limit: f64) -> Result<(), String> {
+        let usd = Usd::from_dollars(limit).filter(|_| limit.is_finite());
+        let usd = usd.ok_or_else(|| format!("{guard}: must be a number from 0 up"))?;
+        match guard {
+            "asks_per_minute" => self.asks_per_minute = limit as u64,
+            "usd_per_hour" => self.usd_per_hour = usd,
+            "usd_per_day" => self.usd_per_day = usd,
+            "neurons_per_day" => self.neurons_per_day = limit as u64,
+            "chat.asks_per_minute" => self.chat_asks_per_minute = limit as u64,
+            "chat.usd_per_day" => self.chat_usd_per_day = usd,
+            "chat.neurons_per_day" => self.chat_neurons_per_day = limit as u64,
+            _ => return Err(format!("{guard:?} is not a limit that can be changed")),
+        }
+        Ok(())
+    }
+
+    /// A day's dollars and neurons, as the ledger counts them.
+    pub(super) fn day(&self, chat: bool) -> [u64; 2] {
+        let (usd, neurons) = if chat {
+            (self.chat_usd_per_day, self.chat_neurons_per_day)
+        } else {
+            (self.usd_per_day, self.neurons_per_day)
+        };
+        [usd.nanos(), neurons.saturating_mul(1_000_000)]
+    }
+
     /// The guards that a call for this use and game must pass.
     pub(super) fn on(&self, used_for: Use, game: Option<&str>) -> Vec<Guard> {
-        let (prefix, asks, usd, neurons) = match used_for {
-            Use::Chat => (
-                "chat.",
-                self.chat_asks_per_minute,
-                self.chat_usd_per_day,
-                self.chat_neurons_per_day,
-            ),
-            _ => ("", self.asks_per_minute, self.usd_per_day, self.neurons_per_day),
+        let (prefix, asks) = match used_for {
+            Use::Chat => ("chat.", self.chat_asks_per_minute),
+            _ => ("", self.asks_per_minute),
         };
+        let [usd, neurons] = self.day(used_for == Use::Chat);
         let guard = |prefix, key, unit, window, limit: Option<u64>| Guard {
             name: format!("{prefix}{key}"),
             unit,
@@ -157,14 +198,8 @@ impl Guards {
         let whole = [
             guard(prefix, "asks_per_minute", Unit::Asks, MINUTE, Some(asks)),
             guard("", "usd_per_hour", Unit::Usd, HOUR, Some(self.usd_per_hour.nanos())),
-            guard(prefix, "usd_per_day", Unit::Usd, UTC_DAY, Some(usd.nanos())),
-            guard(
-                prefix,
-                "neurons_per_day",
-                Unit::Neurons,
-                UTC_DAY,
-                Some(neurons.saturating_mul(1_000_000)),
-            ),
+            guard(prefix, "usd_per_day", Unit::Usd, UTC_DAY, Some(usd)),
+            guard(prefix, "neurons_per_day", Unit::Neurons, UTC_DAY, Some(neurons)),
             guard(prefix, "asks_today", Unit::Asks, UTC_DAY, None),
         ];
         let of_use =

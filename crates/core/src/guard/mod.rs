@@ -2,10 +2,12 @@
 //!
 //! The [`Treasurer`] holds the policy. A [`Ledger`] only counts.
 
+mod clients;
 mod ledger;
 mod limits;
 mod price;
 mod report;
+mod stop;
 mod treasurer;
 
 pub use ledger::{Adjustment, Bucket, Charge, Ledger, LedgerError};

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::clients::{Clients, Holder};
 use super::limits::Guard;
-use super::{Adjustment, Charge, Cost, Guards, Ledger, LedgerError, Unit, report};
+use super::{Adjustment, Charge, Cost, Guards, Ledger, LedgerError, Spending, Unit, report, stop};
 use crate::answer::{Refusal, Why};
 use crate::decision::Use;
 use crate::message::ScopeInfo;
@@ -12,6 +13,7 @@ use crate::money::Usd;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 const SETTLING_WAIT: Duration = Duration::from_secs(1);
+const OWNERS_WAIT: Duration = Duration::from_secs(2);
 
 /// A call that wants to be admitted.
 #[derive(Debug)]
@@ -29,6 +31,7 @@ pub struct Bill {
 pub struct Receipt {
     pub(crate) bound: Cost,
     held: Vec<(Unit, String, u64)>,
+    holders: Vec<Holder>,
 }
 
 /// What became of an admitted call.
@@ -42,8 +45,10 @@ pub enum Settlement {
 
 /// The guards' policy over a ledger. Its methods block for as long as the ledger does.
 pub struct Treasurer {
-    guards: Guards,
+    /// The limits, which may change at any time.
+    pub guards: Guards,
     ledger: Box<dyn Ledger>,
+    clients: Clients,
     spent_this_run: Usd,
     /// Spending above a bound that the ledger has yet to hear of. Nothing is admitted until it has.
     owed: Vec<Adjustment>,
@@ -52,7 +57,28 @@ pub struct Treasurer {
 impl Treasurer {
     /// A treasurer at the start of a run.
     pub fn new(guards: Guards, ledger: Box<dyn Ledger>) -> Self {
-        Self { guards, ledger, spent_this_run: Usd::ZERO, owed: Vec::new() }
+        Self {
+            guards,
+            ledger,
+            clients: Clients::default(),
+            spent_this_run: Usd::ZERO,
+            owed: Vec::new(),
+        }
+    }
+
+    /// Reads how every shared guard stands.
+    pub fn report(&mut self, utc: Duration) -> Result<Vec<Spending>, LedgerError> {
+        self.guards.report(&mut *self.ledger, utc, OWNERS_WAIT)
+    }
+
+    /// Stops all spending on this ledger, or lets it resume.
+    pub fn stop(&mut self, stopped: bool) -> Result<(), LedgerError> {
+        stop::set(&mut *self.ledger, stopped, OWNERS_WAIT)
+    }
+
+    /// Whether all spending on this ledger is stopped.
+    pub fn is_stopped(&mut self) -> Result<bool, LedgerError> {
+        stop::is_on(&mut *self.ledger, OWNERS_WAIT)
     }
 
     /// Reserves a call's bound against every guard, or says which refuses and when it clears.
@@ -70,20 +96,26 @@ impl Treasurer {
             );
             return Err(Refusal::new(Why::Budget, message));
         }
+        let holders = Holder::of(bill);
+        self.clients.set_time(running, utc);
+        self.clients.check_day(&holders, &self.guards, utc)?;
+
         let wait = bill.wait_until.saturating_sub(running).min(LONGEST_WAIT);
-        let receipt = self.reserve(bill, utc, wait).map_err(|cause| {
+        let receipt = self.reserve(bill, holders, utc, wait).map_err(|cause| {
             Refusal::new(
                 Why::Budget,
                 format!("nothing is spent while the ledger cannot be used: {cause}"),
             )
         })??;
         self.spent_this_run += bound;
+        self.clients.admit(&receipt.holders, bill.bound, running);
         Ok(receipt)
     }
 
     fn reserve(
         &mut self,
         bill: &Bill,
+        holders: Vec<Holder>,
         utc: Duration,
         wait: Duration,
     ) -> Result<Result<Receipt, Refusal>, LedgerError> {
@@ -91,19 +123,30 @@ impl Treasurer {
             self.ledger.adjust(&self.owed, wait)?;
             self.owed.clear();
         }
-        let charge = |guard: Guard| {
+        let headroom = self.clients.headroom(&holders);
+        let charge = |mut guard: Guard| {
+            if guard.unit == Unit::Asks {
+                guard.limit =
+                    guard.limit.map(|limit| limit.saturating_sub(headroom).max(limit.min(1)));
+            }
             let (amount, limit) =
                 (guard.unit.amount(bill.bound)?, guard.limit.unwrap_or(Charge::LARGEST));
             Some((Charge { bucket: guard.bucket(utc), amount, limit }, guard))
         };
         let guards = self.guards.on(bill.used_for, bill.scope.game.as_deref());
-        let (charges, guards): (Vec<Charge>, Vec<Guard>) =
+        let (mut charges, guards): (Vec<Charge>, Vec<Guard>) =
             guards.into_iter().filter_map(charge).unzip();
+        charges.push(stop::charge());
 
         if let Some(slots) = self.ledger.reserve(&charges, wait)? {
             let held =
                 guards.into_iter().zip(slots).map(|(guard, slot)| (guard.unit, guard.name, slot));
-            return Ok(Ok(Receipt { bound: bill.bound, held: held.collect() }));
+            return Ok(Ok(Receipt { bound: bill.bound, held: held.collect(), holders }));
+        }
+        if stop::is_on(&mut *self.ledger, wait)? {
+            let message =
+                "the owner has stopped all spending; `playcall spend --resume` lets it go on";
+            return Ok(Err(Refusal::new(Why::Budget, message)));
         }
         let mut refusals = Vec::new();
         for (guard, charge) in guards.iter().zip(&charges) {
@@ -119,7 +162,9 @@ impl Treasurer {
     }
 
     /// Replaces a call's reservation with what it cost.
-    pub fn settle(&mut self, Receipt { bound, held }: Receipt, settlement: Settlement) {
+    pub fn settle(&mut self, Receipt { bound, held, holders }: Receipt, settlement: Settlement) {
+        let cost = if let Settlement::Cost(cost) = settlement { cost } else { Cost::default() };
+        self.clients.replace(&holders, bound, cost);
         let actual = |unit: Unit| match settlement {
             Settlement::Cost(cost) => unit.amount(cost).unwrap_or(0),
             Settlement::Unused => 0,

@@ -16,7 +16,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::answer::By;
-use crate::decision::Rules;
+use crate::decision::{Priority, Rules};
 use crate::guard::Price;
 use crate::request::{BadRequest, ModelRequest};
 
@@ -90,7 +90,7 @@ impl Profile {
         Self { model: model.into(), ..self }
     }
 
-    /// How many calls it takes at once.
+    /// How many calls it takes at once. An eighth of them are kept for urgent asks, such as chat.
     pub fn concurrency(self, calls: usize) -> Self {
         Self { concurrency: calls.max(1), ..self }
     }
@@ -123,6 +123,10 @@ impl Profile {
     /// What it charges. Each call to a provider with a price must pass the guards.
     pub fn price(self, price: Price) -> Self {
         Self { price: Some(price).filter(|price| !price.is_free()), ..self }
+    }
+
+    pub(crate) fn slots_for(&self, priority: Priority) -> usize {
+        self.concurrency - if priority == Priority::Urgent { 0 } else { self.concurrency / 8 }
     }
 
     /// What it charges, unless it is free.

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Question, State};
+use crate::answer::Refusal;
 
 /// A compact form of one question, which a small model reads in place of the whole request.
 #[derive(Clone, Debug, Default)]
@@ -128,4 +129,7 @@ pub(crate) struct Extras {
     pub(crate) identities: Option<Identities>,
     pub(crate) unsanitized: bool,
     pub(crate) unrecorded: bool,
+    pub(crate) drops_text: bool,
+    pub(crate) state_limit: Option<usize>,
+    pub(crate) refusal: Option<Refusal>,
 }

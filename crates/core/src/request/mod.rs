@@ -22,6 +22,8 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::answer::{Refusal, Why};
+
 /// A request as the game made it: not yet checked or sanitized.
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -75,6 +77,20 @@ impl Request {
     #[must_use]
     pub fn unrecorded(mut self) -> Self {
         self.extras.unrecorded = true;
+        self
+    }
+
+    /// Makes it `bad` if its state is more than this many bytes once sanitized.
+    #[must_use]
+    pub fn state_limit(mut self, bytes: usize) -> Self {
+        self.extras.state_limit = Some(bytes);
+        self
+    }
+
+    /// Keeps it from every model. It is still paced, checked and recorded, and then ends this way.
+    #[must_use]
+    pub fn refused(mut self, why: Why, message: impl Into<String>) -> Self {
+        self.extras.refusal = Some(Refusal::new(why, message));
         self
     }
 

@@ -75,9 +75,15 @@ impl Sanitizer {
         state: &mut Value,
         questions: &mut Questions,
         players: &[String],
+        drops_text: bool,
     ) -> Removals {
-        let mut pass =
-            Pass { rules: self, players, path: Vec::new(), removals: Removals::default() };
+        let mut pass = Pass {
+            rules: self,
+            players,
+            drops_text,
+            path: Vec::new(),
+            removals: Removals::default(),
+        };
         if self.enabled {
             pass.clean_value(state);
             for (id, question) in questions.iter_mut() {
@@ -91,6 +97,8 @@ impl Sanitizer {
 struct Pass<'a> {
     rules: &'a Sanitizer,
     players: &'a [String],
+    /// Where strangers write the state, a key called `text` is taken for something typed.
+    drops_text: bool,
     path: Vec<Step>,
     removals: Removals,
 }
@@ -120,7 +128,8 @@ impl Pass<'_> {
 
     fn clean_fields(&mut self, fields: &mut Map<String, Value>) {
         for (key, mut value) in std::mem::replace(fields, Map::with_capacity(fields.len())) {
-            let private = keys::is_private(&key);
+            let private =
+                keys::is_private(&key) || self.drops_text && key.eq_ignore_ascii_case("text");
             let stand_in = text::redact(&key, self.players);
             self.path.push(Step::Key(key));
             let (allowed, denied) = (self.listed(&self.rules.allow), self.listed(&self.rules.deny));

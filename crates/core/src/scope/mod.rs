@@ -16,6 +16,7 @@ use std::time::Duration;
 
 use crate::answer::{Decided, Picks, Refusal, Why};
 use crate::decision::{Rules, Use};
+use crate::dispatch::Chain;
 use crate::message::{Origin, Outcome, ScopeInfo, Submission, TimeAllowed, Verdict};
 use crate::money::Usd;
 use crate::request::Request;
@@ -48,6 +49,15 @@ pub struct Ask {
     pub at: Duration,
 }
 
+/// What a scope keeps from models and from history, beyond what the engine does.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Privacy {
+    /// Whether the sanitizer also drops keys called `text`.
+    pub drops_text: bool,
+    /// Whether requests' bodies stay out of history.
+    pub unrecorded: bool,
+}
+
 /// One match, room or client. `T` is what the driver keeps with each ticket.
 ///
 /// Feed it with [`ask`](Self::ask), [`deliver`](Self::deliver) and [`tick`](Self::tick), and drain
@@ -63,12 +73,13 @@ pub struct Scope<T> {
     due: BTreeSet<u64>,
     pacer: Option<Pacer>,
     tally: Tally,
-    players: Arc<[String]>,
+    pub(crate) players: Arc<[String]>,
+    pub(crate) privacy: Privacy,
 }
 
 impl<T> Scope<T> {
     /// A scope at frame 0 with nothing asked.
-    pub fn new(info: ScopeInfo, pace: Option<Pace>) -> Self {
+    pub fn new(info: ScopeInfo, pace: Option<Pace>, privacy: Privacy) -> Self {
         Self {
             info: Arc::new(info),
             clock: Clock::default(),
@@ -79,12 +90,36 @@ impl<T> Scope<T> {
             pacer: pace.map(Pacer::new),
             tally: Tally::default(),
             players: Arc::default(),
+            privacy,
         }
     }
 
     /// Sets the names that the sanitizer scrubs from later asks.
     pub fn set_players(&mut self, names: Arc<[String]>) {
         self.players = names;
+    }
+
+    /// What its next ask will carry.
+    pub fn info(&self) -> &Arc<ScopeInfo> {
+        &self.info
+    }
+
+    /// Sets on whose behalf later asks are made.
+    pub fn set_client(&mut self, client: &str) {
+        if self.info.client.as_deref() != Some(client) {
+            Arc::make_mut(&mut self.info).client = Some(client.to_owned());
+        }
+    }
+
+    /// Sets the providers that serve a use, in place of the engine's.
+    pub fn set_route(&mut self, used_for: Use, chain: Option<Chain>) {
+        Arc::make_mut(&mut self.info).routes[used_for as usize] = chain;
+    }
+
+    /// How long until `land_due` will have something to land, if no outcome comes first.
+    pub fn due_in(&self) -> Option<Duration> {
+        let deadline = self.by_time.first().map(|(due, _)| due.saturating_sub(self.clock.now));
+        self.due.first().map(|_| Duration::ZERO).or(deadline)
     }
 
     /// The scope's own clock: tick time, or the driver's until the first tick.
@@ -100,7 +135,9 @@ impl<T> Scope<T> {
 
     /// Opens a ticket. The submission goes to the dispatcher, even if refused, for the record.
     pub fn ask(&mut self, ask: Ask, payload: T) -> Submission {
-        let Ask { kind, used_for, agent, current, request, rules, at, .. } = ask;
+        let Ask { kind, used_for, agent, current, mut request, rules, at, .. } = ask;
+        request.extras.drops_text = self.privacy.drops_text;
+        request.extras.unrecorded |= self.privacy.unrecorded;
         self.clock.follow(at);
         self.tally.counts.asked += 1;
         let (number, now) = (self.tally.counts.asked, self.clock.now);
@@ -125,7 +162,9 @@ impl<T> Scope<T> {
         self.by_frame.extend(pending.due_frame().map(|due| (due, number)));
         self.pending.insert(number, pending);
 
-        let refusal = ask.refusal.or_else(|| self.pacer.as_mut()?.admit(number, now).err());
+        // Guides and chat have a pace of their own.
+        let pacer = self.pacer.as_mut().filter(|_| !matches!(used_for, Use::Guides | Use::Chat));
+        let refusal = ask.refusal.or_else(|| pacer?.admit(number, now).err());
         let time = refusal.is_none().then_some(time);
         if let Some(refusal) = refusal {
             let (verdict, removals) = (Verdict::Refused(refusal), Default::default());

@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Reason, Review, WordFloor, letters};
 use crate::Seat;
-use crate::tidy::tidy;
+use crate::tidy::{clip, tidy};
 
+const LONGEST_NAME: usize = 24;
 const BURST: u32 = 4;
 const ONE_MORE_EVERY: Duration = Duration::from_secs(2);
 const REPEAT_WITHIN: Duration = Duration::from_secs(30);
@@ -125,6 +126,21 @@ impl ChatRules {
     /// Keeps the text of reviewed messages in history.
     pub fn record(self, record: bool) -> Self {
         Self { record, ..self }
+    }
+
+    /// What a client needs to show the right controls: `{mode, length, slowMs, lines}`.
+    pub fn policy(&self) -> serde_json::Value {
+        let mode = if self.kids { self.mode.min(Mode::Lines) } else { self.mode };
+        serde_json::json!({"mode": mode, "length": self.length, "slowMs": self.slow.as_millis() as u64, "lines": self.lines})
+    }
+
+    /// A name that a player typed, tidied, unless it is unfit to show or could pass for an AI's.
+    pub fn name(&self, typed: &str) -> Option<String> {
+        let name = tidy(&clip(typed, LONGEST_NAME));
+        let plain = name.to_lowercase();
+        let last_word =
+            plain.rsplit(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty())?;
+        (last_word != "ai" && self.words.holds(&name).is_none()).then(|| clip(&name, LONGEST_NAME))
     }
 
     /// Whether any message can reach a model.

@@ -158,7 +158,8 @@ impl Turn {
 }
 
 impl Moment {
-    fn says(&self, ask: &Ask) -> Option<String> {
+    /// An ask as a model reads it, with seat numbers for people.
+    pub fn says(&self, ask: &Ask) -> Option<String> {
         let entry = &self.vocabulary.asks.get(&ask.id)?.entry;
         Some(self.vocabulary.for_model(entry, &self.vetted(entry, &ask.args)))
     }

@@ -51,6 +51,9 @@ pub enum Trigger {
 pub(super) struct Mind {
     /// Which of the vocabulary's names it has.
     pub(super) position: usize,
+    /// Whether its brain is the owner's own AI, and what that one is called.
+    pub(super) is_outside: bool,
+    pub(super) label: Option<String>,
     pub(super) view: Value,
     pub(super) thinking: Option<Trigger>,
     pub(super) turns: usize,
@@ -128,18 +131,23 @@ impl Mind {
             (self.calls.back().map_or(Duration::ZERO, |last| *last + IDLE_BEAT), Trigger::Beat)
         });
         let unasked = self.news.or(beat).map(|(at, trigger)| (at.max(self.carry_until), trigger));
-        asked.or(unasked).filter(|_| self.thinking.is_none() && !self.view.is_null())
+        asked
+            .or(unasked)
+            .filter(|_| self.thinking.is_none() && !self.view.is_null() && !self.is_outside)
     }
 
-    pub(super) fn may_call(&self, now: Duration) -> bool {
-        let waited =
-            |at: Option<&Duration>, span| at.is_none_or(|at| now.saturating_sub(*at) >= span);
-        waited(self.calls.back(), GAP)
-            && waited(self.calls.iter().nth_back(CALLS_A_MINUTE - 1), seconds(60))
+    /// When its pace next allows a call.
+    pub(super) fn next_call(&self) -> Duration {
+        let filling = self.calls.iter().nth_back(CALLS_A_MINUTE - 1).map(|at| *at + seconds(60));
+        self.calls.back().map(|last| *last + GAP).max(filling).unwrap_or_default()
     }
 
     pub(super) fn start(&mut self, trigger: Trigger, now: Duration) {
         (self.thinking, self.news, self.turns) = (Some(trigger), None, self.turns + 1);
+        self.note_call(now);
+    }
+
+    pub(super) fn note_call(&mut self, now: Duration) {
         self.calls.push_back(now);
         self.calls.drain(..self.calls.len().saturating_sub(CALLS_A_MINUTE));
     }
@@ -150,9 +158,9 @@ impl Mind {
     }
 
     /// Goals are three seconds apart even from the floor, so a queue of asks does not flicker by.
-    pub(super) fn has_kept_an_ask_waiting(&self, now: Duration) -> bool {
-        let is_settled = self.answered.last().is_none_or(|(at, _)| now >= *at + GAP);
-        is_settled && self.open.front().is_some_and(|(at, _)| now >= *at + ASK_LEFT_TO_FLOOR_AFTER)
+    pub(super) fn floor_answers_at(&self) -> Option<Duration> {
+        let settled = self.answered.last().map_or(Duration::ZERO, |(at, _)| *at + GAP);
+        self.open.front().map(|(at, _)| settled.max(*at + ASK_LEFT_TO_FLOOR_AFTER))
     }
 
     pub(super) fn is_carrying(&self, now: Duration) -> bool {

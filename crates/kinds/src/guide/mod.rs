@@ -14,7 +14,7 @@ mod trial;
 mod turn;
 mod vocabulary;
 
-pub use crew::{Crew, GuideEntry, Order, Refused};
+pub use crew::{Barred, Crew, GuideEntry, Order, Refused};
 pub use mind::Trigger;
 pub use moment::{Ask, Moment, Speech};
 pub use turn::{Act, Certainty, Ruling, Turn};

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::vocabulary::{ArgKind, Entry, same};
 use super::{Act, Args, Vocabulary};
@@ -27,6 +28,21 @@ impl Ask {
     /// The ask with this id in `agents.json`, pressed by `from`.
     pub fn new(id: impl Into<String>, from: Seat) -> Self {
         Self { id: id.into(), args: Args::new(), from }
+    }
+
+    /// Its id in `agents.json`.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Its arguments.
+    pub fn args(&self) -> &Args {
+        &self.args
+    }
+
+    /// Who pressed it.
+    pub fn seat(&self) -> Seat {
+        self.from
     }
 
     /// Sets one argument.
@@ -92,7 +108,21 @@ impl Moment {
         self.vocabulary.line(act.say.as_ref()?, &act.say_args, me, &self.view, &player)
     }
 
-    pub(super) fn may_speak(&self) -> bool {
+    /// The goals and lines that can be chosen now, each with the values that its arguments can take.
+    pub fn choices(&self) -> Value {
+        let list = |entries: &IndexMap<String, Entry>, text: &str| -> Value {
+            let described = |(id, entry): (&String, &Entry)| {
+                let args: Value =
+                    entry.args.iter().map(|(name, kind)| (name, self.values(kind))).collect();
+                (id.clone(), json!({text: entry.text, "args": args}))
+            };
+            entries.iter().filter(|(_, entry)| self.can_fill(entry)).map(described).collect()
+        };
+        json!({"goals": list(&self.vocabulary.goals, "about"), "lines": list(&self.vocabulary.lines, "text")})
+    }
+
+    /// Whether the guide may say a line now.
+    pub fn may_speak(&self) -> bool {
         !self.quiet && self.speech != Speech::Off
     }
 

@@ -5,13 +5,14 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use playcall_core::decision::Use;
-use playcall_core::guard::Share;
+
 use playcall_core::money::Usd;
 use playcall_core::sanitize::Sanitizer;
 use playcall_core::scope::Pace;
 use serde::Deserialize;
 
 use super::guards::GuardKeys;
+use super::hosting::{GameKeys, ServerKeys};
 use super::providers::ProviderKeys;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -26,6 +27,7 @@ pub(crate) struct Keys {
     pub(crate) providers: BTreeMap<String, ProviderKeys>,
     pub(crate) guards: GuardKeys,
     pub(crate) games: BTreeMap<String, GameKeys>,
+    pub(crate) server: ServerKeys,
     pub(crate) asks: Asks,
     pub(crate) pace: Option<Pace>,
     pub(crate) sanitize: Sanitizer,
@@ -56,13 +58,6 @@ impl Default for Asks {
     fn default() -> Self {
         Self { deadline_ms: None, queue: 256, shuffle: false }
     }
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct GameKeys {
-    pub(super) dir: Option<PathBuf>,
-    pub(super) share: Option<Share>,
 }
 
 /// Money as a config writes it.
@@ -105,11 +100,9 @@ impl Keys {
             _ => None,
         };
         let models = self.providers.values_mut().filter_map(|provider| provider.path.as_mut());
-        for path in history
-            .into_iter()
-            .chain(models)
-            .chain(self.games.values_mut().filter_map(|game| game.dir.as_mut()))
-        {
+        for path in history.into_iter().chain(models).chain(
+            self.games.values_mut().flat_map(|game| game.dir.iter_mut().chain(&mut game.questions)),
+        ) {
             let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
             *path = in_home.map_or_else(|| folder.join(&*path), |(rest, home)| home.join(rest));
         }

@@ -28,6 +28,8 @@ pub(crate) struct GuardKeys {
     ledger: Option<RedisUrl>,
     chat: ChatKeys,
     shares: BTreeMap<Use, Share>,
+    address_share: Option<Share>,
+    room_share: Option<Share>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -91,6 +93,8 @@ impl Config {
             chat_usd_per_day: usd(chat.usd_per_day, 25),
             chat_neurons_per_day: chat.neurons_per_day.unwrap_or(2000),
             use_shares: keys.shares.clone(),
+            address_share: keys.address_share.unwrap_or(Share::percent(50)),
+            room_share: keys.room_share.unwrap_or(Share::percent(25)),
             game_shares: games
                 .filter_map(|(name, game)| Some((name.clone(), game.share?)))
                 .collect(),

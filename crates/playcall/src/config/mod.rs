@@ -3,6 +3,7 @@
 mod auto;
 mod file;
 mod guards;
+pub mod hosting;
 mod providers;
 mod routes;
 
@@ -19,6 +20,7 @@ use playcall_store::HistoryFile;
 
 use crate::{Error, input};
 use file::{History, Keys, Preset};
+use hosting::{GameKeys, ServerKeys};
 
 const DEFAULT_FILE: &str = "playcall.toml";
 
@@ -70,6 +72,11 @@ impl Config {
 
     fn parse(text: &str) -> Result<Self, String> {
         let config = Self { keys: Keys::parse(text)?, ..Self::shipped() };
+        if let Some((game, key)) =
+            config.games().find_map(|(name, game)| Some((name, game.misplaced()?)))
+        {
+            return Err(format!("games.{game}.{key}: only the game itself can set this"));
+        }
         config.check_providers().map(|()| config)
     }
 
@@ -106,20 +113,36 @@ impl Config {
 
     /// Has the provider that serves a use ask another model.
     pub fn model_for(mut self, used_for: Use, model: impl Into<String>) -> Result<Self, Error> {
-        let named = self.keys.uses.get(&used_for).or(self.keys.provider.as_ref());
-        let name = named.filter(|name| !["auto", "none"].contains(&name.as_str())).cloned();
+        let name = Some(self.provider_for(used_for).to_owned())
+            .filter(|name| !["auto", "none"].contains(&name.as_str()));
         let name =
             name.ok_or_else(|| Error::Config("to set a model, name its provider too".to_owned()))?;
         self.keys.providers.entry(name).or_default().model = Some(model.into());
         Ok(self)
     }
 
+    /// The `[server]` table.
+    pub fn server(&self) -> &ServerKeys {
+        &self.keys.server
+    }
+
+    /// The configured games, by name.
+    pub fn games(&self) -> impl Iterator<Item = (&str, &GameKeys)> {
+        self.keys.games.iter().map(|(name, game)| (name.as_str(), game))
+    }
+
     /// The configured games that have a folder, by name.
     pub fn game_folders(&self) -> impl Iterator<Item = (&str, &Path)> {
+        self.games().filter_map(|(name, game)| Some((name, game.dir.as_deref()?)))
+    }
+
+    /// The name of the provider that serves a use.
+    pub fn provider_for(&self, used_for: Use) -> &str {
         self.keys
-            .games
-            .iter()
-            .filter_map(|(name, game)| Some((name.as_str(), game.dir.as_deref()?)))
+            .uses
+            .get(&used_for)
+            .or(self.keys.provider.as_ref())
+            .map_or(routes::AUTO, String::as_str)
     }
 
     /// Has each provider stand alone, with no fallback but the floor.
@@ -210,8 +233,9 @@ impl Config {
         self.deadline().map_or(rules, |deadline| rules.within(deadline))
     }
 
-    pub(crate) fn has_home(&self) -> bool {
-        self.home.is_some()
+    /// The folder of the ledger, if there is one.
+    pub fn home_folder(&self) -> Option<&Path> {
+        self.home.as_deref()
     }
 
     fn is_shipped(&self) -> bool {

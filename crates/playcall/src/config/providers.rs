@@ -44,12 +44,32 @@ impl Kind {
     pub(super) const NAMES: &str =
         "embedded, ollama, typesafe, workers-ai, system-one, anthropic, openai-chat";
 
+    pub(super) fn priced_models(self) -> &'static [&'static str] {
+        match self {
+            Self::Typesafe => &["jev-latest", "jev-1.13.0", "jev-1.14.0"],
+            Self::WorkersAi => {
+                &["clef-flash", "clef", "clef-omni", "@cf/meta/llama-3.1-8b-instruct-fp8-fast"]
+            }
+            Self::Anthropic => &["claude-haiku-4-5", "claude-haiku-5-5"],
+            _ => &[],
+        }
+    }
+
     pub(super) fn named(name: &str) -> Option<Self> {
         Self::deserialize::<StrDeserializer<Error>>(name.into_deserializer()).ok()
     }
 }
 
 impl ProviderKeys {
+    pub(super) fn with_model(self, model: &str) -> Self {
+        Self {
+            model: Some(model.to_owned()),
+            usd_per_million_input: None,
+            usd_per_million_output: None,
+            ..self
+        }
+    }
+
     /// A key that is set but means nothing to this kind.
     pub(super) fn misplaced(&self, kind: Kind) -> Option<&'static str> {
         let (embedded, remote) = (kind == Kind::Embedded, kind != Kind::Embedded);

@@ -1,17 +1,17 @@
 //! From providers' names to the providers that serve each use.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use playcall_core::decision::Use;
-use playcall_core::dispatch::{ProviderId, Routes};
+use playcall_core::dispatch::{Chain, ProviderId, Routes};
 use playcall_core::provider::Provider;
 
 use super::Config;
 use super::auto::Auto;
 use super::providers::{Kind, ProviderKeys};
 
-const AUTO: &str = "auto";
+pub(super) const AUTO: &str = "auto";
 const NONE: &str = "none";
 pub(super) const EMBEDDED: &str = "embedded";
 
@@ -43,8 +43,12 @@ impl Config {
         Ok(chain)
     }
 
+    /// `NAME:MODEL` is that provider with another model, at that model's list price.
     fn lookup(&self, name: &str) -> Result<(Kind, ProviderKeys), String> {
         let table = self.keys.providers.get(name);
+        if let Some((name, model)) = name.split_once(':').filter(|_| table.is_none()) {
+            return self.lookup(name).map(|(kind, keys)| (kind, keys.with_model(model)));
+        }
         let keys = table.cloned().unwrap_or_default();
         let Some(kind) = keys.kind.or_else(|| Kind::named(name)) else {
             let own = self.keys.providers.keys().filter(|own| Kind::named(own).is_none());
@@ -63,8 +67,23 @@ impl Config {
         }
     }
 
-    /// The providers in use. None of them is opened yet.
-    pub(crate) fn routes(&self) -> Result<Routes, String> {
+    /// Every provider that the owner could switch to, and each with its other priced models.
+    fn on_offer(&self) -> BTreeSet<String> {
+        let own =
+            self.keys.providers.keys().chain(&self.keys.provider).chain(self.keys.uses.values());
+        let names =
+            own.map(String::as_str).chain([AUTO, NONE, EMBEDDED, "workers-ai", "anthropic"]);
+        let with_models = |name: &str| {
+            let models = self.lookup(name).map_or(&[][..], |(kind, _)| kind.priced_models());
+            Vec::from_iter(
+                models.iter().map(|model| format!("{name}:{model}")).chain([name.to_owned()]),
+            )
+        };
+        names.flat_map(with_models).collect()
+    }
+
+    /// The providers in use, and if `switchable` those on offer. None of them is opened yet.
+    pub(crate) fn routes(&self, switchable: bool) -> Result<Routes, String> {
         let mut maker = Maker {
             config: self,
             routes: Routes::default(),
@@ -73,11 +92,14 @@ impl Config {
             network: Arc::default(),
         };
         for used_for in Use::ALL {
-            let first = self.keys.uses.get(used_for).or(self.keys.provider.as_ref());
-            let names = self.chain(first.map_or(AUTO, String::as_str))?;
-            let chain = names.iter().filter_map(|name| maker.route(name).transpose());
-            let chain = chain.collect::<Result<_, _>>()?;
+            let chain = maker.chain(self.provider_for(*used_for))?;
             maker.routes.serve(*used_for, chain);
+        }
+        for name in if switchable { self.on_offer() } else { BTreeSet::new() } {
+            // One that this build or preset cannot make is simply not on offer.
+            if let Ok(chain) = maker.chain(&name) {
+                maker.routes.offer(name, chain);
+            }
         }
         Ok(maker.routes)
     }
@@ -95,6 +117,10 @@ struct Maker<'a> {
 }
 
 impl Maker<'_> {
+    fn chain(&mut self, first: &str) -> Result<Chain, String> {
+        self.config.chain(first)?.iter().filter_map(|name| self.route(name).transpose()).collect()
+    }
+
     fn route(&mut self, name: &str) -> Result<Option<ProviderId>, String> {
         if let Some(id) = self.routes.find(name) {
             return Ok(Some(id));

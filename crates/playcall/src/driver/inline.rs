@@ -17,7 +17,7 @@ pub(crate) struct Inline {
     treasury: Treasury,
     utc_at_start: Duration,
     pub(super) now: Duration,
-    wake: Option<Duration>,
+    pub(super) wake: Option<Duration>,
 }
 
 impl Inline {

@@ -9,21 +9,21 @@ mod treasury;
 mod worker;
 
 pub(crate) use budget::ByteBudget;
-pub(crate) use recorder::Recorder;
+pub(crate) use recorder::{Recorder, Watcher};
 pub(crate) use worker::{Address, Message};
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use parking_lot::Mutex;
-use playcall_core::dispatch::Settings;
+use playcall_core::dispatch::{Settings, Time};
 use playcall_core::guard::Treasurer;
 
 use crate::Error;
 use background::Background;
 use inbox::Inbox;
 use inline::Inline;
-use treasury::Treasury;
+use treasury::{Errand, Treasury};
 use worker::Worker;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,6 +102,29 @@ impl Driver {
     /// With no threads, does the worker's waiting jobs now.
     pub(crate) fn catch_up(&self) {
         self.tick(&mut None, Duration::ZERO);
+    }
+
+    /// Hurries the worker, for a caller about to sleep. With no threads, says how soon it needs a tick.
+    pub(crate) fn before_sleep(&self, last_tick: Option<Duration>) -> Option<Duration> {
+        let Runner::Inline(inline) = &self.runner else {
+            self.inbox.wake();
+            return None;
+        };
+        self.catch_up();
+        let inline = inline.lock();
+        inline.wake.map(|wake| wake.saturating_sub(last_tick.unwrap_or(inline.now)))
+    }
+
+    /// Runs `errand` where the treasurer lives, and waits for it. `None` if the worker has died.
+    pub(crate) fn with_treasurer<T: Send + 'static>(
+        &self,
+        errand: impl FnOnce(&mut Treasurer, Time) -> T + Send + 'static,
+    ) -> Option<T> {
+        let (done, result) = crossbeam_channel::bounded(1);
+        let run = move |treasurer: &mut Treasurer, time| _ = done.send(errand(treasurer, time));
+        self.inbox.send(Message::Errand(Errand::Run(Box::new(run))));
+        self.catch_up();
+        result.recv().ok()
     }
 
     pub(crate) fn flush(&self) {

@@ -7,7 +7,10 @@ use playcall_core::guard::{Bill, Receipt, Settlement, Treasurer};
 use super::inbox::Inbox;
 use super::worker::Message;
 
-pub(super) enum Errand {
+type Task = Box<dyn FnOnce(&mut Treasurer, Time) + Send>;
+
+pub(crate) enum Errand {
+    Run(Task),
     Admit(CallId, Bill),
     Settle(Receipt, Settlement),
     /// Dropped once everything before it is in the ledger.
@@ -23,6 +26,7 @@ pub(super) struct Treasury {
 impl Treasury {
     pub(super) fn run(&mut self, errand: Errand, time: Time) {
         match errand {
+            Errand::Run(task) => task(&mut self.treasurer, time),
             Errand::Admit(call, bill) => {
                 let admission = self.treasurer.admit(&bill, time.running, time.utc);
                 self.worker.send(Message::Admitted(call, admission));

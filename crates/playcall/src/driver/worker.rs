@@ -20,7 +20,8 @@ use super::treasury::Errand;
 #[derive(Clone)]
 pub(crate) struct Address {
     pub(crate) mailbox: Sender<Outcome>,
-    pub(crate) waiter: Arc<AtomicWaker>,
+    /// The ticket's, and the scope's.
+    pub(crate) waiters: [Arc<AtomicWaker>; 2],
 }
 
 pub(crate) enum Message {
@@ -28,6 +29,7 @@ pub(crate) enum Message {
     TicketEnded(Ending),
     Admitted(CallId, Result<Receipt, Refusal>),
     CallEnded(CallId, Result<Reply, Failure>),
+    Errand(Errand),
     /// The sender is dropped once everything before this is on disk.
     Flush(Sender<()>),
     Stop,
@@ -66,6 +68,7 @@ impl Worker {
             Some(Message::TicketEnded(ending)) => self.dispatcher.ticket_ended(ending),
             Some(Message::Admitted(call, admission)) => self.dispatcher.admitted(call, admission),
             Some(Message::CallEnded(call, result)) => self.dispatcher.call_ended(call, result),
+            Some(Message::Errand(errand)) => _ = self.treasury.send(errand),
             Some(Message::Flush(done)) => chore = Some(Chore::Flush(done)),
             Some(Message::Stop) => {
                 self.dispatcher.shut_down();
@@ -90,7 +93,7 @@ impl Worker {
             Effect::Deliver(address, outcome) => {
                 // A scope that is gone has nobody left to tell.
                 _ = address.mailbox.send(*outcome);
-                address.waiter.wake();
+                address.waiters.iter().for_each(|waiter| waiter.wake());
             }
             Effect::Start(provider, call, order) => {
                 let inbox = self.inbox.clone();

@@ -11,8 +11,8 @@ use playcall_store::HistoryFile;
 use playcall_store::ledger::MemoryLedger;
 
 use super::{Engine, Runtime};
-use crate::driver::{ByteBudget, Driver, Mode, Recorder, utc_now};
-use crate::{Config, Error};
+use crate::driver::{ByteBudget, Driver, Mode, Recorder, Watcher, utc_now};
+use crate::{Config, Error, Record};
 
 /// Sets up an engine with the parts that a config cannot name.
 #[must_use]
@@ -21,11 +21,20 @@ pub struct Builder {
     provider: Option<(String, Arc<dyn Provider>)>,
     mode: Mode,
     lazy: bool,
+    switchable: bool,
+    watcher: Option<Watcher>,
 }
 
 impl Builder {
     pub(super) fn new(config: Config) -> Self {
-        Self { config, provider: None, mode: Mode::Background, lazy: false }
+        Self {
+            config,
+            provider: None,
+            mode: Mode::Background,
+            lazy: false,
+            switchable: false,
+            watcher: None,
+        }
     }
 
     /// Has this provider answer in place of the configured ones. `name` is for history.
@@ -51,14 +60,31 @@ impl Builder {
         Self { lazy: true, ..self }
     }
 
+    /// Readies every configured provider, so that scopes can [switch](Engine::set_provider) to one.
+    /// None is opened until it is used.
+    pub fn switchable(self) -> Self {
+        Self { switchable: true, ..self }
+    }
+
+    /// Shows each record to `watcher` as it is made. That is on the worker, so it must not block.
+    pub fn watch(self, watcher: impl Fn(&Record) + Send + Sync + 'static) -> Self {
+        Self { watcher: Some(Box::new(watcher)), ..self }
+    }
+
+    /// The config that it was given.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
     /// Starts the engine. A model that must load does so in the background.
     pub fn build(self) -> Result<Engine, Error> {
-        let Self { config, provider, mode, lazy } = self;
+        let Self { config, provider, mode, lazy, switchable, watcher } = self;
         let routes = match provider {
             Some((name, provider)) => only(&name, provider),
-            None => config.routes().map_err(Error::Config)?,
+            None => config.routes(switchable).map_err(Error::Config)?,
         };
-        let recorder = Arc::new(Recorder::open(config.history_path().map(HistoryFile::new)));
+        let recorder =
+            Arc::new(Recorder::open(config.history_path().map(HistoryFile::new), watcher));
         let intake = || Intake::new(config.keys.sanitize.clone());
         let settings = Settings {
             routes: routes.clone(),
@@ -71,8 +97,8 @@ impl Builder {
                 routes.serving(*used_for).map(|provider| provider.profile().default_deadline());
             each.reduce(|sum, next| sum + next).unwrap_or(super::DEADLINE_WITH_NO_MODEL)
         };
-        let is_play_money =
-            !config.has_home() && routes.all().all(|provider| provider.profile().is_mock());
+        let is_play_money = config.home_folder().is_none()
+            && routes.all().all(|provider| provider.profile().is_mock());
         let ledger = config.ledger()?;
         let treasurer = Treasurer::new(
             config.guards(),
@@ -98,7 +124,9 @@ impl Builder {
 fn only(name: &str, provider: Arc<dyn Provider>) -> Routes {
     let mut routes = Routes::default();
     let id = routes.add(name, provider);
-    Use::ALL.iter().for_each(|used_for| routes.serve(*used_for, vec![id]));
+    Use::ALL.iter().for_each(|used_for| routes.serve(*used_for, [id].into()));
+    routes.offer(name.to_owned(), [id].into());
+    routes.offer("none".to_owned(), [].into());
     routes
 }
 

@@ -2,7 +2,9 @@
 
 mod agent;
 mod builder;
+mod hosting;
 mod scope;
+mod spending;
 mod ticket;
 
 pub use agent::Agent;
@@ -127,19 +129,17 @@ impl Engine {
 
     /// How the model for a use stands. The first call starts it loading.
     pub fn status_for(&self, used_for: Use) -> Status {
-        let statuses: Vec<Status> = self.statuses(used_for).collect();
+        let statuses = self.statuses(used_for);
         let usable = statuses.iter().find(|status| !matches!(status, Status::Unavailable(_)));
         let none = || Status::Unavailable("the provider is \"none\"".to_owned());
         usable.or(statuses.first()).cloned().unwrap_or_else(none)
     }
 
-    fn statuses(&self, used_for: Use) -> impl Iterator<Item = Status> {
-        self.scope
-            .runtime
-            .routes
-            .serving(used_for)
-            .inspect(|provider| provider.open())
-            .map(Provider::status)
+    fn statuses(&self, used_for: Use) -> Vec<Status> {
+        let (routes, scope) =
+            (&self.scope.runtime.routes, self.scope.state.lock().scope.info().clone());
+        let providers = routes.chain(used_for, &scope).iter().map(|id| routes.provider(*id));
+        providers.inspect(|provider| provider.open()).map(Provider::status).collect()
     }
 
     /// Blocks until the model for a game's own decisions has loaded, or has failed to.
@@ -149,7 +149,7 @@ impl Engine {
 
     /// Blocks until the model for a use and its fallbacks have loaded, or have failed to.
     pub fn ready_for(&self, used_for: Use) -> Status {
-        wait_while(|| self.statuses(used_for).any(|status| status.is_starting()), Duration::MAX);
+        wait_while(|| self.statuses(used_for).iter().any(Status::is_starting), Duration::MAX);
         self.status_for(used_for)
     }
 
@@ -180,10 +180,6 @@ impl Engine {
     pub fn now(&self) -> Duration {
         let driver_now = self.scope.runtime.driver.now();
         self.scope.state.lock().scope.now(driver_now)
-    }
-
-    pub(crate) fn config(&self) -> &Config {
-        &self.scope.runtime.config
     }
 
     /// This scope's running totals.

@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::task::Waker;
 use std::time::Duration;
 
+use atomic_waker::AtomicWaker;
 use crossbeam_channel::{Receiver, Sender};
 use parking_lot::Mutex;
 use playcall_core::answer::{Picks, Refusal, Why};
 use playcall_core::decision::Decision;
 use playcall_core::message::{Outcome, ScopeInfo};
-use playcall_core::scope::{Ask, Landing, Pace, Scope};
+use playcall_core::scope::{Ask, Landing, Pace, Privacy, Scope};
+use serde_json::Value;
 
 use super::Runtime;
 use super::ticket::{Land, Promise, Slot};
@@ -22,13 +25,15 @@ pub struct ScopeSettings {
     name: String,
     game: Option<String>,
     seed: Option<u64>,
-    pace: Option<Pace>,
+    /// Unless it is the engine's.
+    pace: Option<Option<Pace>>,
+    privacy: Privacy,
 }
 
 impl ScopeSettings {
     /// A scope with the engine's settings. The name goes into history and into every draw.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), game: None, seed: None, pace: None }
+        Self { name: name.into(), game: None, seed: None, pace: None, privacy: Privacy::default() }
     }
 
     /// Sets the game's name in history.
@@ -43,7 +48,24 @@ impl ScopeSettings {
 
     /// Limits how often it may ask.
     pub fn pace(self, pace: Pace) -> Self {
-        Self { pace: Some(pace), ..self }
+        Self { pace: Some(Some(pace)), ..self }
+    }
+
+    /// Lifts the pace that the config sets for every scope.
+    pub fn unpaced(self) -> Self {
+        Self { pace: Some(None), ..self }
+    }
+
+    /// Whether history keeps the bodies of its requests, as it does by default.
+    pub fn record(mut self, record: bool) -> Self {
+        self.privacy.unrecorded = !record;
+        self
+    }
+
+    /// Has the sanitizer also drop keys called `text`, for states that strangers write.
+    pub fn without_text(mut self) -> Self {
+        self.privacy.drops_text = true;
+        self
     }
 }
 
@@ -70,6 +92,7 @@ pub(super) struct SharedScope {
     pub(super) runtime: Arc<Runtime>,
     pub(super) state: Mutex<State>,
     mailbox: (Sender<Outcome>, Receiver<Outcome>),
+    sleeper: Arc<AtomicWaker>,
 }
 
 pub(super) struct State {
@@ -99,13 +122,20 @@ impl SharedScope {
             name: settings.name,
             game: settings.game.or_else(|| keys.game.clone()),
             seed: settings.seed.unwrap_or(keys.seed),
+            client: None,
+            routes: Default::default(),
         };
         let state = State {
-            scope: Scope::new(info, settings.pace.or(keys.pace)),
+            scope: Scope::new(info, settings.pace.unwrap_or(keys.pace), settings.privacy),
             last_tick: None,
             names: Default::default(),
         };
-        Self { runtime, state: Mutex::new(state), mailbox: crossbeam_channel::unbounded() }
+        Self {
+            runtime,
+            state: Mutex::new(state),
+            mailbox: crossbeam_channel::unbounded(),
+            sleeper: Arc::default(),
+        }
     }
 
     pub(super) fn ask<D: Decision>(
@@ -130,7 +160,10 @@ impl SharedScope {
             at: runtime.driver.now(),
         };
         let slot = Arc::new(Slot::default());
-        let address = Address { mailbox: self.mailbox.0.clone(), waiter: slot.waiter.clone() };
+        let address = Address {
+            mailbox: self.mailbox.0.clone(),
+            waiters: [slot.waiter.clone(), self.sleeper.clone()],
+        };
         let promise = Promise { decision, slot: slot.clone(), submitted: permit.is_some() };
 
         // Sent under the lock, so that it reaches the worker before word of the ticket's end.
@@ -154,6 +187,20 @@ impl SharedScope {
             std::iter::from_fn(|| state.scope.land_due()).collect()
         };
         landed.into_iter().for_each(|landed| self.conclude(landed));
+    }
+
+    pub(super) fn wake_when_due(&self, waker: &Waker) -> Option<Duration> {
+        self.sleeper.register(waker);
+        let state = &mut *self.state.lock();
+        self.collect(state);
+        state.scope.due_in()?;
+        let for_driver = self.runtime.driver.before_sleep(state.last_tick);
+        self.collect(state);
+        state.scope.due_in().into_iter().chain(for_driver).min()
+    }
+
+    pub(super) fn sanitized(&self, value: Value) -> Value {
+        self.runtime.intake.sanitized(value, &self.state.lock().scope)
     }
 
     pub(super) fn set_names(&self, source: Names, names: Vec<String>) {

@@ -143,6 +143,11 @@ impl Chat {
         self.room.mute(seat, muted);
     }
 
+    /// Whether a seat is muted.
+    pub fn is_muted(&self, seat: Seat) -> bool {
+        self.room.is_muted(seat)
+    }
+
     /// Forgets a seat whose player has left, and drops their messages that have yet to come out.
     pub fn leave(&mut self, seat: Seat) {
         self.waiting.retain(|waiting| waiting.from.seat != seat);

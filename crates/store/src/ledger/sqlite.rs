@@ -128,8 +128,8 @@ impl Ledger for SqliteLedger {
             let mut slots = Vec::new();
             for (Charge { bucket, amount, .. }, latest) in charges.iter().zip(latest_slots) {
                 let slot = latest.max(signed(bucket.slot));
-                add.execute(params![bucket.name, slot, signed(*amount)])?;
-                if slot > latest {
+                if *amount > 0 || slot > latest { add.execute(params![bucket.name, slot, signed(*amount)])?; }
+ if slot > latest {
                     let mut forget = ledger.prepare_cached("DELETE FROM slots WHERE bucket = ?1 AND slot < ?2")?;
                     forget.execute(params![bucket.name, signed(bucket.keep_from)])?;
                 }

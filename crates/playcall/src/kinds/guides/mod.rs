@@ -4,13 +4,15 @@ mod trial;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use playcall_kinds::guide::Crew;
 pub use playcall_kinds::guide::{
-    Act, Args, Ask, Button, Certainty, GuideEntry, Moment, Order, Refused, Ruling, Speech, Trigger,
-    Turn, Vocabulary,
+    Act, Args, Ask, Barred, Button, Certainty, GuideEntry, Moment, Order, Refused, Ruling, Speech,
+    Trigger, Turn, Vocabulary,
 };
 use serde::Serialize;
+use serde_json::Value;
 pub use trial::Trial;
 
 use crate::{Agent, Engine, Problem, Seat, Use};
@@ -92,6 +94,43 @@ impl Guides {
             }
         }
         orders
+    }
+
+    /// For a loop that sleeps: how soon `poll` is needed, if no answer lands first.
+    pub fn due_in(&self) -> Option<Duration> {
+        self.crew.next_wake().map(|at| at.saturating_sub(self.engine.now()))
+    }
+
+    /// Whether any guide is waiting for a model.
+    pub fn is_thinking(&self) -> bool {
+        self.agents.values().any(Agent::is_thinking)
+    }
+
+    /// Gives a guide's seat to an outside brain, under a name of its own if given, or takes it back.
+    /// Returns its name as players see it.
+    pub fn hand_over(&mut self, guide: Seat, outside: bool, name: Option<&str>) -> Option<String> {
+        self.agents.get_mut(&guide)?.cancel();
+        self.crew.hand_over(guide, outside, name)
+    }
+
+    /// Carries out an outside brain's `{goal, args, say, sayArgs}`, if it passes every rule.
+    pub fn act(&mut self, guide: Seat, act: &Value) -> Result<Order, Barred> {
+        self.crew.act(guide, act, self.engine.now())
+    }
+
+    /// Has an outside brain say a line, if that passes every rule.
+    pub fn speak(&mut self, guide: Seat, line: &str, args: Args) -> Result<Order, Barred> {
+        self.crew.speak(guide, line, args, self.engine.now())
+    }
+
+    /// What a guide knows now.
+    pub fn moment(&self, guide: Seat) -> Option<Moment> {
+        self.crew.moment(guide, self.engine.now())
+    }
+
+    /// A line of a guide or a player, as players read it; `None` for an unknown id or unfit arguments.
+    pub fn line(&self, speaker: Seat, id: &str, args: &Args) -> Option<String> {
+        self.crew.line(speaker, id, args)
     }
 
     /// Blocks for the decisions in flight. For headless runs, after `poll`.

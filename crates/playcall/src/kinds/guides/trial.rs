@@ -18,9 +18,19 @@ pub struct Trial {
 }
 
 impl Trial {
+    /// The provider that a mode means: `workers-ai`, `owner-key` or `script`.
+    pub fn provider_of(mode: &str) -> Option<&'static str> {
+        match mode {
+            "workers-ai" => Some("workers-ai"),
+            "owner-key" => Some("anthropic"),
+            "script" => Some("none"),
+            _ => None,
+        }
+    }
+
     /// Waits for the model to load, and then for at most `deadline`.
     pub fn run(engine: &Engine, moment: Moment, deadline: Duration) -> Self {
-        let spending = engine.config().read_spending().unwrap_or_default();
+        let spending = engine.spending().unwrap_or_default();
         let neurons_before =
             spending.into_iter().find(|spending| spending.guard == "neurons_per_day");
         engine.ready_for(Use::Guides);

@@ -1,19 +1,24 @@
 //! A room's guides: when each thinks, what comes of it, and the log.
 
+mod entry;
+mod outside;
+
+pub use entry::{GuideEntry, Order};
+pub use outside::Barred;
+
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use playcall_core::answer::{By, Decided, Why};
-use serde::Serialize;
+use playcall_core::answer::{Decided, Why};
 use serde_json::Value;
 
 use super::mind::{GAP, Mind};
 use super::moment::{Heard, unnamed};
 use super::trial::view_problems;
 use super::vocabulary::ArgKind;
-use super::{Act, Args, Ask, Button, Certainty, Moment, Ruling, Speech, Trigger, Turn, Vocabulary};
+use super::{Act, Args, Ask, Button, Moment, Ruling, Speech, Trigger, Turn, Vocabulary};
 use crate::tidy::clip;
 use crate::{Problem, Seat};
 
@@ -22,69 +27,13 @@ const EARLY_BY: Duration = Duration::from_millis(1500);
 const HEARD_KEPT: usize = 3;
 const LOG_KEPT: usize = 50;
 
-/// What a guide is to do now.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Order {
-    /// The guide's seat.
-    pub seat: Seat,
-    /// Its goal and line.
-    #[serde(flatten)]
-    pub act: Act,
-    /// The line as players read it.
-    pub text: Option<String>,
-}
-
-/// One decision, as a room's log keeps it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct GuideEntry {
-    /// When, in milliseconds of tick time.
-    pub at: u64,
-    /// The guide's seat.
-    pub seat: Seat,
-    /// Its name.
-    pub guide: String,
-    /// `local`, `script`, `none` for no decision, or a hosted provider's name; with `+floor` after
-    /// an overrule.
-    pub provider: String,
-    /// The round trip.
-    pub ms: u64,
-    /// What made it think.
-    pub on: Trigger,
-    /// What it did.
-    #[serde(flatten)]
-    pub act: Act,
-    /// Why no model decided.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub why: Option<Why>,
-    /// The cost in Workers AI's neurons.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub neurons: Option<f64>,
-    /// The cost in millionths of a dollar.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub micros: Option<u64>,
-    /// After an overrule, what the model had chosen.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub own: Option<Act>,
-    /// How sure the model was.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub p: Option<Certainty>,
-    /// The model.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub model: Option<String>,
-}
-
-impl GuideEntry {
-    /// The `provider` of a decision.
-    pub fn provider_of(decided: &Decided<Ruling>, has_decision: bool, overruled: bool) -> String {
-        let name = match (decided.by, &decided.call) {
-            (By::Ai, Some(call)) if decided.answer.own.is_some() => call.provider.as_str(),
-            (By::Local | By::Understudy, _) if decided.answer.own.is_some() => "local",
-            _ => return if has_decision { "script" } else { "none" }.to_owned(),
-        };
-        format!("{name}{}", if overruled { "+floor" } else { "" })
-    }
+/// Who has chosen.
+#[derive(Clone, Copy)]
+enum Brain<'a> {
+    Floor,
+    Model(&'a Decided<Ruling>),
+    /// With an act that has passed the rules already.
+    Outside(&'a Act),
 }
 
 /// Why a view or an ask was not taken.
@@ -218,7 +167,7 @@ impl Crew {
     pub fn wake(&mut self, now: Duration) -> Vec<(Seat, Turn)> {
         self.minds.values_mut().for_each(|mind| mind.forget(now));
         let due_by = |mind: &Mind, by: Duration| {
-            mind.wants().filter(|(at, _)| *at <= by && mind.may_call(now))
+            mind.wants().filter(|(at, _)| *at <= by && mind.next_call() <= now)
         };
         let has_rested = self.last_wake.is_none_or(|last| now >= last + GAP);
         if !has_rested || !self.minds.values().any(|mind| due_by(mind, now).is_some()) {
@@ -239,58 +188,70 @@ impl Crew {
         due.into_iter().filter_map(start).collect()
     }
 
+    /// When [`wake`](Self::wake) or [`answer_overdue`](Self::answer_overdue) will next have work.
+    pub fn next_wake(&self) -> Option<Duration> {
+        let rested = self.last_wake.map_or(Duration::ZERO, |last| last + GAP);
+        let thinks = |mind: &Mind| mind.wants().map(|(at, _)| at.max(mind.next_call()).max(rested));
+        self.minds.values().flat_map(|mind| [thinks(mind), mind.floor_answers_at()]).flatten().min()
+    }
+
     /// Has the floor answer the asks that no model has got to in four seconds.
     pub fn answer_overdue(&mut self, now: Duration) -> Vec<Order> {
-        let overdue = self.minds.iter().filter(|(_, mind)| mind.has_kept_an_ask_waiting(now));
+        let overdue = self
+            .minds
+            .iter()
+            .filter(|(_, mind)| mind.floor_answers_at().is_some_and(|at| at <= now));
         let seats: Vec<Seat> = overdue.map(|(seat, _)| *seat).collect();
-        seats.into_iter().filter_map(|seat| self.decide(seat, Trigger::Ask, None, now)).collect()
+        seats
+            .into_iter()
+            .filter_map(|seat| self.decide(seat, Trigger::Ask, Brain::Floor, now))
+            .collect()
     }
 
     /// Takes a turn's result. The rules are applied to the room as it is now, not as it was.
     pub fn land(&mut self, guide: Seat, decided: &Decided<Ruling>, now: Duration) -> Option<Order> {
         let trigger = self.minds.get_mut(&guide)?.thinking.take()?;
-        self.decide(guide, trigger, Some(decided), now)
+        self.decide(guide, trigger, Brain::Model(decided), now)
     }
 
-    fn decide(
-        &mut self,
-        seat: Seat,
-        on: Trigger,
-        decided: Option<&Decided<Ruling>>,
-        now: Duration,
-    ) -> Option<Order> {
-        let (moment, mind) = (self.moment(seat, now)?, self.minds.get_mut(&seat)?);
+    fn decide(&mut self, seat: Seat, on: Trigger, brain: Brain, now: Duration) -> Option<Order> {
+        let (moment, guide, mind) =
+            (self.moment(seat, now)?, self.name(seat)?, self.minds.get_mut(&seat)?);
+        let decided = if let Brain::Model(decided) = brain { Some(decided) } else { None };
         let own = decided.and_then(|decided| decided.answer.own.as_ref());
         let (mut act, mut overruled) = moment.rule_on(own);
         let was_asked = moment.wanted().is_some_and(|wanted| wanted.goal.is_some());
-        if mind.is_carrying(now) && moment.asks.is_empty() {
+        if let Brain::Outside(chosen) = brain {
+            act = Some(chosen.clone());
+        } else if mind.is_carrying(now) && moment.asks.is_empty() {
             let carried = mind.goal(now).map(|carried| (&carried.goal, &carried.args));
             (act, overruled) =
                 (None, own.is_some_and(|own| carried != Some((&own.goal, &own.args))));
         }
-        mind.close_ask(now);
+        if !matches!(brain, Brain::Outside(Act { goal: None, .. })) {
+            mind.close_ask(now);
+        }
         act.iter().for_each(|act| mind.carry_out(act, was_asked, now));
 
-        let (guide, call) = (
-            self.vocabulary.name(mind.position),
-            decided.and_then(|decided| decided.call.as_ref()),
-        );
-        let player = |seat| self.player(seat);
-        let line = |act: &Act| {
-            self.vocabulary.line(act.say.as_ref()?, &act.say_args, &guide, &moment.view, &player)
+        let call = decided.and_then(|decided| decided.call.as_ref());
+        let line = |act: &Act| self.line(seat, act.say.as_ref()?, &act.say_args);
+        let (provider, why) = match brain {
+            Brain::Floor => ("script".to_owned(), Some(Why::Slow)),
+            Brain::Model(decided) => {
+                (GuideEntry::provider_of(decided, act.is_some(), overruled), decided.why)
+            }
+            Brain::Outside(_) => ("outside".to_owned(), None),
         };
         let order = act.clone().map(|act| Order { seat, text: line(&act), act });
         self.log.push_back(GuideEntry {
             at: now.as_millis() as u64,
             seat,
             guide,
-            provider: decided.map_or("script".to_owned(), |decided| {
-                GuideEntry::provider_of(decided, act.is_some(), overruled)
-            }),
+            provider,
             ms: decided.map_or(0, |decided| decided.ms),
             on,
             act: act.unwrap_or_default(),
-            why: decided.map_or(Some(Why::Slow), |decided| decided.why),
+            why,
             neurons: call.and_then(|call| call.cost.neurons()),
             micros: call.map(|call| call.cost.usd().nanos().div_ceil(1000)),
             own: own.filter(|_| overruled).cloned(),
@@ -325,7 +286,8 @@ impl Crew {
         }
     }
 
-    fn moment(&self, seat: Seat, now: Duration) -> Option<Moment> {
+    /// What a guide knows now.
+    pub fn moment(&self, seat: Seat, now: Duration) -> Option<Moment> {
         let mind = self.minds.get(&seat)?;
         Some(Moment {
             vocabulary: self.vocabulary.clone(),
@@ -352,10 +314,25 @@ impl Crew {
     /// The asks that players can press for a guide now.
     pub fn buttons(&self, guide: Seat) -> Vec<Button> {
         let player = |seat| self.player(seat);
-        let of = |mind: &Mind| {
-            self.vocabulary.buttons(&self.vocabulary.name(mind.position), &mind.view, &player)
-        };
-        self.minds.get(&guide).map(of).unwrap_or_default()
+        let of =
+            |mind: &Mind| Some(self.vocabulary.buttons(&self.name(guide)?, &mind.view, &player));
+        self.minds.get(&guide).and_then(of).unwrap_or_default()
+    }
+
+    /// A line of a guide or a player, as players read it; `None` for an unknown id or unfit arguments.
+    pub fn line(&self, speaker: Seat, id: &str, args: &Args) -> Option<String> {
+        let me = self.name(speaker).or_else(|| self.player(speaker))?;
+        let view = self
+            .minds
+            .get(&speaker)
+            .or(self.minds.values().next())
+            .map_or(&Value::Null, |mind| &mind.view);
+        self.vocabulary.line(id, args, &me, view, &|seat| self.player(seat))
+    }
+
+    fn name(&self, guide: Seat) -> Option<String> {
+        let mind = self.minds.get(&guide)?;
+        Some(mind.label.clone().unwrap_or_else(|| self.vocabulary.name(mind.position)))
     }
 
     /// The names that players gave.

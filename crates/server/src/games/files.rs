@@ -1,0 +1,122 @@
+//! `game.json`, `agents.json` and the pinned questions.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use playcall::guides::Vocabulary;
+use playcall::hosting::GameKeys;
+use playcall::{Problem, Questions, Request, State, Value, input};
+
+use crate::rooms::check_questions;
+
+/// What Playcall reads of a `game.json`. Its other keys are the game's own.
+#[derive(Clone, Debug, Default)]
+pub struct GameFile {
+    pub(crate) decide: bool,
+    pub(crate) lines: Vec<(String, String)>,
+}
+
+impl GameFile {
+    /// Keeps what is valid, and lists every problem.
+    pub fn read(file: &Value) -> (Option<Self>, Vec<Problem>) {
+        if !file.is_object() {
+            return (None, vec![Problem::error(&[], "must be one object")]);
+        }
+        let (mut read, mut problems) = (Self::default(), Vec::new());
+        match &file["decide"] {
+            Value::Null => {}
+            Value::Bool(on) => read.decide = *on,
+            object @ Value::Object(_) => read.decide = object["on"] != false,
+            _ => problems.push(Problem::error(&["decide"], "must be true or false")),
+        }
+        let lines = &file["chat"]["lines"];
+        if !lines.is_null() && !lines.is_object() {
+            problems.push(Problem::error(&["chat", "lines"], "must be an object of id to text"));
+        }
+        for (id, text) in lines.as_object().into_iter().flatten() {
+            match text.as_str().filter(|text| !text.trim().is_empty()) {
+                Some(text) => read.lines.push((id.clone(), text.to_owned())),
+                None => problems.push(Problem::error(&["chat", "lines", id], "must be text")),
+            }
+        }
+        (Some(read), problems)
+    }
+}
+
+pub(crate) struct Agents {
+    pub(crate) vocabulary: Arc<Vocabulary>,
+    /// For an outside agent that runs a brain of its own.
+    pub(crate) file: Value,
+}
+
+#[derive(Default)]
+pub(crate) struct Files {
+    pub(crate) game: GameFile,
+    pub(crate) agents: Option<Agents>,
+    pub(crate) pinned: Option<Questions>,
+}
+
+impl Files {
+    /// Also returns the problems of the entries that were left out.
+    pub(crate) fn read(keys: &GameKeys) -> Result<(Self, Vec<String>), String> {
+        let (mut files, mut skipped) = (Self::default(), Vec::new());
+        if let Some(folder) = &keys.dir {
+            let [game, agents] = ["game.json", "agents.json"]
+                .map(|name| Some(folder.join(name)).filter(|path| path.exists()));
+            if game.is_none() && agents.is_none() {
+                return Err(format!(
+                    "{}: there is no game.json or agents.json in it",
+                    folder.display()
+                ));
+            }
+            files.game = game
+                .map(|path| read(&path, &mut skipped, GameFile::read))
+                .transpose()?
+                .unwrap_or_default();
+            files.agents = agents.map(|path| read(&path, &mut skipped, read_agents)).transpose()?;
+        }
+        files.pinned = keys
+            .questions
+            .as_ref()
+            .map(|path| read(path, &mut skipped, read_pinned))
+            .transpose()?;
+        Ok((files, skipped))
+    }
+}
+
+type Judged<T> = (Option<T>, Vec<Problem>);
+
+fn read_agents(file: &Value) -> Judged<Agents> {
+    let (vocabulary, problems) = Vocabulary::read(file);
+    (
+        vocabulary.map(|vocabulary| Agents { vocabulary: vocabulary.into(), file: file.clone() }),
+        problems,
+    )
+}
+
+fn read_pinned(file: &Value) -> Judged<Questions> {
+    let pinned = Questions::from_value(file);
+    let sound =
+        Request::new(State::of(""), pinned.clone()).check().and_then(|()| check_questions(&pinned));
+    match sound {
+        Ok(()) => (Some(pinned), Vec::new()),
+        Err(problem) => (None, vec![problem.into()]),
+    }
+}
+
+fn read<T>(
+    path: &Path,
+    skipped: &mut Vec<String>,
+    judge: fn(&Value) -> Judged<T>,
+) -> Result<T, String> {
+    let blame = |problem: &dyn std::fmt::Display| format!("{}: {problem}", path.display());
+    let bytes = fs::read(path).map_err(|cause| blame(&cause))?;
+    let text = input::decode(&bytes).map_err(|cause| blame(&cause))?;
+    let document = input::parse(&text).map_err(|cause| blame(&cause))?;
+    let (made, problems) = judge(&document.value);
+    let problems = problems.into_iter().map(|problem| blame(&document.locate(problem.what)));
+    let Some(made) = made else { return Err(Vec::from_iter(problems).join("\n")) };
+    skipped.extend(problems);
+    Ok(made)
+}

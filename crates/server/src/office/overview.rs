@@ -1,0 +1,68 @@
+//! Everything that the office's page shows, in one reply.
+
+use std::collections::BTreeSet;
+
+use axum::Json;
+use axum::extract::State;
+use playcall::{Engine, Record, Shares, Use, Value, json};
+
+use super::blocking;
+use crate::games::Game;
+use crate::http::Refusal;
+use crate::server::{App, Shared};
+
+const DECISIONS_SHOWN: usize = 30;
+const ROOMS_SHOWN: usize = 100;
+
+pub(super) async fn overview(State(shared): App) -> Result<Json<Value>, Refusal> {
+    blocking(move || Ok(Json(gather(&shared)))).await
+}
+
+pub(crate) fn spending(engine: &Engine) -> Result<Value, Refusal> {
+    Ok(json!({"stopped": engine.is_spending_stopped()?, "guards": engine.spending()?}))
+}
+
+fn gather(shared: &Shared) -> Value {
+    let (engine, records) = (&shared.engine, shared.engine.history());
+    let ([minutes, chat, today], spend) =
+        (shared.journal.overview(), spending(engine).unwrap_or_else(|refusal| refusal.body()));
+    let controls = shared.controls.borrow();
+    let brain = |used_for: Use| {
+        let status = engine.status_for(used_for).to_string();
+        json!({"use": used_for, "provider": controls.provider(used_for, &shared.config), "status": status})
+    };
+    let (brains, silenced) = ([Use::Decide, Use::Guides, Use::Chat].map(brain), controls.silenced);
+    // Rooms read the controls under their own locks.
+    drop(controls);
+    let game = |game: &Game| json!({"name": game.name, "asks": game.files().agents.as_ref().map(|agents| &agents.file["asks"]), "hasGuides": game.files().agents.is_some()});
+    json!({
+        "decisions": Value::from_iter(records.iter().rev().take(DECISIONS_SHOWN).map(without_bulk)),
+        "shares": shares(&records), "minutes": minutes, "chat": chat, "today": today, "spend": spend,
+        "brains": brains, "providers": Value::from_iter(engine.providers()), "silenced": silenced,
+        "rooms": shared.rooms.summaries(ROOMS_SHOWN), "roomCount": shared.rooms.count(), "sockets": shared.rooms.socket_count(),
+        "games": Value::from_iter(shared.games.all().map(|one| game(one))), "passes": shared.passes.list(),
+    })
+}
+
+/// A record has a state only if its game opted in to recording.
+fn without_bulk(record: &Record) -> Value {
+    let mut shown = json!(record);
+    if let Some(fields) = shown.as_object_mut() {
+        fields.retain(|field, _| !["request", "briefs", "answers"].contains(&field.as_str()));
+        fields.extend(
+            record.request.as_ref().map(|request| ("state".to_owned(), request["state"].clone())),
+        );
+    }
+    shown
+}
+
+fn shares(records: &[Record]) -> Value {
+    let games: BTreeSet<_> = records.iter().map(|record| &record.game).collect();
+    let of_game = |game: &Option<String>| {
+        let shown = |Shares { kind, question, counts, .. }| json!({"game": game, "kind": kind, "question": question, "counts": counts});
+        Vec::from_iter(
+            Shares::of(records.iter().filter(|record| record.game == *game)).into_iter().map(shown),
+        )
+    };
+    games.into_iter().flat_map(of_game).collect()
+}

@@ -1,0 +1,98 @@
+//! Rooms: the server's side of a match.
+//!
+//! A `table` is a match's scope, chat and guides. A `room` puts seats and frames round one, for
+//! clients that each have a `connection`; a `relay` offers one over HTTP. The `registry` keeps both
+//! sorts alive, and wakes each when it has something to do.
+
+mod allowance;
+mod connection;
+mod decide;
+mod link;
+mod registry;
+mod relay;
+mod room;
+mod socket;
+mod table;
+
+pub use connection::Connection;
+pub(crate) use decide::check_questions;
+pub(crate) use room::ANY_ROOM;
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::routing::get;
+use playcall::hosting::ServerKeys;
+use playcall::{Seat, Value};
+
+use crate::quota::Quota;
+use crate::server::Shared;
+use registry::{Registry, Venue};
+use relay::Relay;
+use room::Room;
+
+pub(crate) fn routes() -> Router<Arc<Shared>> {
+    Router::new().route("/rooms/{game}/{room}", get(socket::upgrade)).merge(relay::routes())
+}
+
+pub(crate) struct Rooms {
+    seated: Registry<Room>,
+    relayed: Registry<Relay>,
+    sockets: Quota,
+    entered: Quota,
+    /// Rooms that an address was the last to leave, and that wait for someone to come back.
+    left_open: Quota,
+}
+
+impl Rooms {
+    pub(crate) fn new(keys: &ServerKeys) -> Self {
+        Self {
+            seated: Registry::new(keys.rooms),
+            relayed: Registry::new(keys.rooms),
+            sockets: Quota::new(keys.sockets_per_address),
+            entered: Quota::new(keys.rooms_per_address),
+            left_open: Quota::new(keys.rooms_per_address),
+        }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.seated.len() + self.relayed.len()
+    }
+
+    pub(crate) fn socket_count(&self) -> usize {
+        self.sockets.total()
+    }
+
+    /// The busiest rooms, as the office shows them.
+    pub(crate) fn summaries(&self, most: usize) -> Vec<Value> {
+        let mut all = self.seated.summaries(most);
+        all.extend(self.relayed.summaries(most));
+        all.sort_by_key(|(activity, _)| Reverse(*activity));
+        all.into_iter().take(most).map(|(_, summary)| summary).collect()
+    }
+
+    /// The last 50 decisions of the guides of the room with this number.
+    pub(crate) fn guide_log(&self, number: u64) -> Option<Value> {
+        let seated =
+            self.seated.numbered(number).map(|room| room.read(|room| room.table().guide_log()));
+        seated.or_else(|| {
+            Some(self.relayed.numbered(number)?.read(|relay| relay.table().guide_log()))
+        })
+    }
+
+    pub(crate) fn mute(&self, number: u64, seat: Seat, muted: bool) -> Option<()> {
+        self.seated
+            .numbered(number)
+            .map(|room| room.change(|room| room.table_mut().chat.mute(seat, muted)))
+    }
+
+    pub(crate) fn evict_holder(&self, pass_id: &str) {
+        self.seated.all().iter().for_each(|room| room.change(|room| room.evict_holder(pass_id)));
+    }
+
+    pub(crate) fn close(&self) {
+        self.seated.close();
+        self.relayed.close();
+    }
+}
