@@ -11,8 +11,6 @@ use crate::decision::Use;
 
 const MINUTE: Duration = Duration::from_secs(60);
 const DAY_SECONDS: u64 = 24 * 60 * 60;
-/// For this many asks of its own in the last minute, a client or a room leaves one to the others.
-const ASKS_PER_ONE_LEFT: u64 = 4;
 const MONEY: [Unit; 2] = [Unit::Usd, Unit::Neurons];
 
 /// A client, or one of its rooms. Chat has a rate and a day of its own, so it counts apart.
@@ -31,6 +29,14 @@ impl Holder {
             [Self::Client { name: client.clone(), chat }, room]
         };
         scope.client.iter().flat_map(both).collect()
+    }
+
+    /// For this many asks of its own in the last minute, it leaves one to the others.
+    fn asks_per_one_left(&self) -> u64 {
+        match self {
+            Self::Client { .. } => 2,
+            Self::Room { .. } => 4,
+        }
     }
 }
 
@@ -59,7 +65,10 @@ impl Clients {
     /// How much of the rate guard these holders must leave free. It grows with their own use, so
     /// a flood stops short of the limit and a quiet room always finds space.
     pub(super) fn headroom(&self, holders: &[Holder]) -> u64 {
-        holders.iter().filter_map(|holder| self.asks.get(holder)).sum::<u64>() / ASKS_PER_ONE_LEFT
+        holders
+            .iter()
+            .filter_map(|holder| Some(self.asks.get(holder)? / holder.asks_per_one_left()))
+            .sum()
     }
 
     /// Refuses a holder that has had its share of the day.

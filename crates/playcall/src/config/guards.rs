@@ -4,18 +4,13 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use playcall_core::decision::Use;
-use playcall_core::guard::{
-    Adjustment, Bucket, Charge, Guards, Ledger, LedgerError, Share, Spending,
-};
+use playcall_core::guard::{Adjustment, Bucket, Charge, Guards, Ledger, LedgerError, Share};
 use playcall_core::money::Usd;
 use serde::Deserialize;
 
 use super::Config;
 use super::file::Dollars;
 use crate::Error;
-use crate::driver::utc_now;
-
-const READING_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -70,12 +65,6 @@ impl GuardKeys {
 }
 
 impl Config {
-    /// How each guard stands in the ledger, with no engine started.
-    pub fn read_spending(&self) -> Result<Vec<Spending>, Error> {
-        let report = self.guards().report(&mut *self.ledger()?, utc_now(), READING_WAIT);
-        report.map_err(|cause| Error::system("read the ledger")(std::io::Error::other(cause)))
-    }
-
     pub(crate) fn guards(&self) -> Guards {
         let (keys, chat) = (&self.keys.guards, &self.keys.guards.chat);
         let usd = |given: Option<Dollars>, cents: u64| {

@@ -10,6 +10,7 @@ mod failures;
 mod floor;
 mod guards;
 mod history;
+mod javascript;
 mod kinds;
 mod pace;
 mod picking;
