@@ -91,7 +91,11 @@ test("an MCP client takes a guide's seat, acts, and gives it back", async (t) =>
     [await call("agent_do", deed), (await said).text],
     [{ ok: true }, "This way to the warm hut."],
   );
-  assert.deepEqual(await call("agent_do", { goal: "lead", args: { place: "hut" } }), { ok: true }, "it waits out the gap");
+  assert.deepEqual(
+    await call("agent_do", { goal: "lead", args: { place: "hut" } }),
+    { ok: true },
+    "it waits out the gap",
+  );
 
   await Promise.all([guideCalled(room, "Tess · AI"), call("agent_stand")]);
   assert.deepEqual(readdirSync(`${here.cwd}/passes`), []);

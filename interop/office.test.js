@@ -28,8 +28,10 @@ test("the office shows what is happening, at any width", async (t) => {
   room.ask(7, "climb", { route: "ice-cave" });
   await next(room, "goal", ({ goal }) => goal === "climb");
   room.say("mail kid@example.com");
-  room.say("on my way");
-  await next(room, "line");
+  await next(room, "held");
+  const [neighbour] = await play(t, url, "west");
+  neighbour.say("on my way");
+  await next(neighbour, "line");
   await fetch(`${url}/v1/systemone`, {
     method: "POST",
     headers: { authorization: "Bearer another" },
@@ -41,6 +43,7 @@ test("the office shows what is happening, at any width", async (t) => {
 
   await page.locator("#decisions").getByText(MARKUP).first().waitFor();
   await page.locator("#people").getByText(MARKUP).waitFor();
+  await page.locator("#rooms").getByText("peak / east").click();
   await page.locator("#guides tr", { hasText: "climb ice-cave" }).locator(".badge").waitFor();
   const text = await page.locator("main").innerText();
   for (const wanted of ["floor: error", "80%", "peak / north", "held: contact"])

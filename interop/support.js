@@ -99,7 +99,10 @@ export async function studio(t, keys = "") {
 
 /** The next event of a room that `fits`. */
 export const next = (room, name, fits = () => true) =>
-  new Promise((resolve) => room.on(name, (event) => fits(event) && resolve(event)));
+  new Promise((resolve, reject) => {
+    room.on(name, (event) => fits(event) && resolve(event));
+    setTimeout(() => reject(new Error(`no ${name} event came`)), 30_000).unref();
+  });
 
 /** Returns a function that opens pages. An uncaught error in any of them fails the test. */
 export async function browser(t) {
