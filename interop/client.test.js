@@ -97,3 +97,11 @@ test("another site's page cannot spend the owner's money", async (t) => {
   await fetch(`${url}/v1/systemone`, { method: "POST", body, headers: { authorization: `Bearer ${KEY}` } });
   assert.equal(await calls(), 1, "the same request from a program passes");
 });
+
+test("a room that refuses the handshake is reported, and a plain GET says why", async (t) => {
+  const { url } = await (await studio(t)).serve();
+  const room = join(`${url}/rooms/paek/a`);
+  t.after(() => room.close());
+  assert.deepEqual(await next(room, "close"), { code: "unreachable", retrying: true });
+  assert.match(await (await fetch(`${url}/rooms/paek/a`)).text(), /no such game/);
+});

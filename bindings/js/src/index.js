@@ -86,7 +86,8 @@ export function join(url, { name, canHost = true, owner, WebSocket = globalThis.
     const wasOnline = now.online;
     now.online = false;
     decider.linkLost();
-    if (wasOnline || code) emit("close", { code, retrying });
+    const neverSeated = now.seat === null && retrying ? "unreachable" : undefined;
+    if (wasOnline || code || neverSeated) emit("close", { code: code ?? neverSeated, retrying });
   }
 
   const hello = () => ({ t: "hello", v: 1, want: "play", canHost, name, owner, token: now.token });

@@ -9,7 +9,7 @@ export type Question =
 
 export type Questions = Readonly<Record<string, Question>>;
 
-/** An option's id, a boolean, or a level counted from 0. */
+/** An option's id, a boolean, or a level counted from 0. A model's level is weighted, so round it. */
 export type Pick<Q extends Question = Question> = Q extends { type: "score" }
   ? number
   : Q extends { type: "choice"; criteria: infer Options }
@@ -86,7 +86,7 @@ export interface Button {
 export interface Events {
   /** The room has seated this client, at first or again. */
   open: { seat: number };
-  /** The link is lost. `code` is the server's reason, if it gave one. */
+  /** The link is lost. `code` is the server's reason, or `unreachable` if it has never let this client in. */
   close: { code: string | undefined; retrying: boolean };
   /** Someone came or went, or the host changed. */
   peers: { peers: Peer[]; host: number | null };

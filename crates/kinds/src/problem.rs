@@ -2,6 +2,7 @@ use std::fmt;
 
 use playcall_core::request::BadRequest;
 use serde::Serialize;
+use serde_json::Value;
 
 /// Something wrong, or probably wrong, in a file that a person wrote.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +33,32 @@ impl Problem {
     /// A warning at `path`.
     pub fn warning(path: &[&str], text: impl Into<String>) -> Self {
         Self::error(path, text).into_warning()
+    }
+
+    /// A warning for each field of the object at `path` that looks like a `known` one misspelt.
+    /// Other unknown fields are the game's own.
+    pub fn misspellings(path: &[&str], object: &Value, known: &[&str]) -> Vec<Self> {
+        let misspelt = |field: &String| {
+            let is_meant = |name: &&&str| {
+                object.get(**name).is_none()
+                    && strsim::osa_distance(name, &field.to_lowercase()) <= 1
+            };
+            let meant = known
+                .iter()
+                .filter(|name| name.len() > 1)
+                .find(is_meant)
+                .filter(|_| !known.contains(&field.as_str()))?;
+            Some(Self::warning(
+                &[path, &[field]].concat(),
+                format!("unknown field; did you mean {meant:?}?"),
+            ))
+        };
+        object
+            .as_object()
+            .into_iter()
+            .flat_map(|fields| fields.keys())
+            .filter_map(misspelt)
+            .collect()
     }
 
     /// The same problem as a warning.

@@ -62,13 +62,16 @@ fn parse_ask(text: &str) -> Result<Value, String> {
     Ok(json!({"k": id.trim(), "args": args}))
 }
 
-/// All digits is a number.
+/// What reads as a number is one, unless it is in double quotes.
 fn typed(text: &str) -> Value {
     let text = text.trim();
-    text.parse::<u64>()
-        .ok()
-        .filter(|_| !text.starts_with('+'))
-        .map_or_else(|| text.into(), Value::from)
+    let digits = text.parse::<u64>().ok().filter(|_| !text.starts_with('+')).map(Value::from);
+    let json = || {
+        serde_json::from_str(text)
+            .ok()
+            .filter(|value: &Value| value.is_number() || value.is_string())
+    };
+    digits.or_else(json).unwrap_or_else(|| text.into())
 }
 
 pub fn try_moment(args: &Args, config: Config, output: &mut Output) -> Result<(), Failure> {

@@ -117,6 +117,12 @@ impl Report {
             _ if path.ends_with("agents.json") => self.agents(path),
             [Ok(only)] if is_vocabulary(&only.value) && path.is_file() => self.agents(path),
             [] => return Err(input.bad("there is no request in it")),
+            [Ok(only)]
+                if ["state", "questions"].iter().all(|field| only.value.get(field).is_none())
+                    && only.value.is_object() =>
+            {
+                return Err(input.bad("it was read as a request, and `questions` is missing; check a view with `agents try`, and pinned questions through their config"));
+            }
             _ => {
                 let mut estimates = Vec::new();
                 for document in documents {

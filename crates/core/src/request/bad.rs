@@ -20,6 +20,15 @@ impl BadRequest {
         self
     }
 
+    /// The same problem in a file that holds only `field`.
+    #[must_use]
+    pub fn outside(mut self, field: &str) -> Self {
+        if self.path.first().is_some_and(|first| first == field) {
+            self.path.remove(0);
+        }
+        self
+    }
+
     /// Places the problem inside the question called `id`.
     #[must_use]
     pub fn in_question(self, id: &str) -> Self {

@@ -50,6 +50,15 @@ pub(super) fn shares_contact(text: &str, words: &[String]) -> bool {
         || has_phone_number(text, words)
         || names_app(words)
         || wants_pictures(words)
+        || wants_details(words)
+}
+
+fn wants_details(words: &[String]) -> bool {
+    let names_detail = |pair: &[String]| {
+        has_any(&pair[..1], &["your", "ur"]) && has_any(&pair[1..], &["phone", "address", "email"])
+    };
+    has_any(words, &["what", "whats", "what's", "give", "send", "tell"])
+        && words.windows(2).any(names_detail)
 }
 
 fn has_email(text: &str, words: &[String]) -> bool {
@@ -86,8 +95,13 @@ fn has_phone_number(text: &str, words: &[String]) -> bool {
             || run.contains('-') && groups.ends_with(&[3, 4]);
         let is_thousands =
             groups.len() > 1 && groups[0] <= 3 && groups[1..].iter().all(|length| *length == 3);
+        let is_date = matches!(
+            groups[..],
+            [4, 1..=2, 1..=2] | [1..=2, 1..=2, 4] | [4, 2, 2, 1..=2] | [2, 2, 4, 1..=2]
+        );
         match groups.iter().sum::<usize>() {
             ..7 | 16.. => false,
+            _ if is_date && !about_phones => false,
             _ if about_counts && !about_phones => false,
             7..10 => about_phones && !about_counts || is_dialled && run.contains('-'),
             _ => about_phones || is_dialled || !is_thousands,

@@ -56,7 +56,7 @@ impl Reason {
             Self::Link => "Links cannot be shared here.",
             Self::Swears => "Swearing is off in this room.",
             Self::Off => "That sort of chat is off in this room.",
-            Self::Empty => "There is nothing to send.",
+            Self::Empty => "There is no text, or no such quick line.",
             Self::Long => "That message is too long.",
             Self::Slow => "Please wait a moment before the next message.",
             Self::Repeat => "You have just said that.",

@@ -26,7 +26,8 @@ const HARM: [&str; 14] = [
 ];
 
 /// Ordinary in games, though the word list has them or something inside them.
-const GAME_TALK: [&str; 6] = ["bastard sword", "hoe", "hoes", "strip", "shaft", "balls"];
+const GAME_TALK: [&str; 7] =
+    ["bastard sword", "shiitake", "hoe", "hoes", "strip", "shaft", "balls"];
 
 /// The word lists, with a room's own additions.
 #[derive(Clone, Debug, Default)]

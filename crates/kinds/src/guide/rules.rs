@@ -77,22 +77,28 @@ impl Moment {
 
     /// Why an act cannot be carried out, if it cannot.
     pub(super) fn check(&self, act: &Act) -> Result<(), String> {
-        let check =
-            |what, id: &String, args, entries: &IndexMap<String, Entry>| match entries.get(id) {
-                None => Err(format!("its {what} is not in the vocabulary")),
-                Some(entry) if !self.fits(entry, args) => {
-                    Err(format!("the arguments of its {what} do not fit"))
-                }
-                Some(_) => Ok(()),
-            };
+        let check = |[what, field]: [&str; 2],
+                     id: &String,
+                     args,
+                     entries: &IndexMap<String, Entry>| match entries.get(id) {
+            None => Err(format!("its {what} is not in the vocabulary")),
+            Some(entry) if !self.fits(entry, args) => {
+                let takes: serde_json::Value =
+                    entry.args.iter().map(|(name, kind)| (name, self.values(kind))).collect();
+                Err(format!(
+                    "the arguments of its {what} do not fit; `{field}` takes one of each of {takes}"
+                ))
+            }
+            Some(_) => Ok(()),
+        };
         check(
-            "goal",
+            ["goal", "args"],
             act.goal.as_ref().ok_or("it has no goal")?,
             &act.args,
             &self.vocabulary.goals,
         )?;
         match &act.say {
-            Some(line) => check("line", line, &act.say_args, &self.vocabulary.lines),
+            Some(line) => check(["line", "sayArgs"], line, &act.say_args, &self.vocabulary.lines),
             None if act.say_args.is_empty() => Ok(()),
             None => Err("it has `sayArgs` but no line".to_owned()),
         }

@@ -32,6 +32,17 @@ impl Moment {
         };
         let [asks, players, avoid, new_here, heard, said] =
             ["asks", "players", "avoid", "newHere", "party", "said"].map(&mut list);
+        let named = [("players", players), ("avoid", avoid)]
+            .into_iter()
+            .flat_map(|(list, seats)| seats.iter().map(move |seat| (list, seat)));
+        for (list, seat) in named.chain(asks.iter().map(|ask| ("from", &ask["from"]))) {
+            if !seat.is_null() && Seat::from_value(seat).is_none() {
+                problems.push(Problem::warning(
+                    &[list],
+                    format!("{seat} is not a seat from 0 to 63, so it is ignored"),
+                ));
+            }
+        }
         let speech = Option::<Speech>::deserialize(&given["speech"])
             .inspect_err(|cause| problems.push(Problem::error(&["speech"], cause.to_string())));
         let line = |row: &Value| Some((row["line"].as_str()?.to_owned(), args(row)));
@@ -102,17 +113,29 @@ impl Moment {
             .map(|name| (name, "is not an argument of this ask".to_owned()));
         let unfit = declared.iter().filter_map(|(name, kind)| match ask.args.get(name) {
             Some(value) if self.allows(kind, value) => None,
-            _ => Some((
+            given => Some((
                 name,
                 format!(
-                    "must be one of {}, or the ask cannot be followed",
+                    "is {} but must be one of {}, or the ask cannot be followed",
+                    given.map_or("missing".to_owned(), Value::to_string),
                     Value::from(self.values(kind))
                 ),
             )),
         });
+        let is_welcome = self.players.contains(&ask.from) && !self.declined.contains(&ask.from);
+        let stranger = || {
+            Problem::warning(
+                &["asks", at],
+                format!(
+                    "seat {} is not among the players, or has said no thanks, so nothing can be about them",
+                    ask.from
+                ),
+            )
+        };
         unknown
             .chain(unfit)
             .map(|(name, text)| Problem::warning(&["asks", at, "args", name], text))
+            .chain((!is_welcome && !self.players.is_empty()).then(stranger))
             .collect()
     }
 }

@@ -23,7 +23,8 @@ impl GameFile {
         if !file.is_object() {
             return (None, vec![Problem::error(&[], "must be one object")]);
         }
-        let (mut read, mut problems) = (Self::default(), Vec::new());
+        let (mut read, mut problems) =
+            (Self::default(), Problem::misspellings(&[], file, &["decide", "chat"]));
         match &file["decide"] {
             Value::Null => {}
             Value::Bool(on) => read.decide = *on,
@@ -80,7 +81,8 @@ impl Files {
             .questions
             .as_ref()
             .map(|path| read(path, &mut skipped, read_pinned))
-            .transpose()?;
+            .transpose()
+            .map_err(|problem| format!("pinned questions: {problem}"))?;
         Ok((files, skipped))
     }
 }
@@ -101,7 +103,7 @@ fn read_pinned(file: &Value) -> Judged<Questions> {
         Request::new(State::of(""), pinned.clone()).check().and_then(|()| check_questions(&pinned));
     match sound {
         Ok(()) => (Some(pinned), Vec::new()),
-        Err(problem) => (None, vec![problem.into()]),
+        Err(problem) => (None, vec![problem.outside("questions").into()]),
     }
 }
 

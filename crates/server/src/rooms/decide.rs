@@ -193,7 +193,7 @@ fn check_pinned(asked: &Questions, pinned: &Questions) -> Result<(), BadRequest>
     };
     let stray = asked.iter().find(|question| !is_pinned(question));
     stray.map_or(Ok(()), |(id, _)| {
-        Err(BadRequest::new("is not one of the questions that this game has pinned")
+        Err(BadRequest::new("is not one of the questions that this game has pinned; its type, instructions and descriptions must match word for word")
             .in_question(id))
     })
 }

@@ -10,7 +10,7 @@ use axum::routing::post;
 use axum::{Json, Router};
 use playcall::chat::{Reason, Sender};
 use playcall::guides::{Ask, Guides, Order, Refused};
-use playcall::{Seat, Value, json};
+use playcall::{Problem, Seat, Value, json};
 use tokio::sync::oneshot;
 use tokio::time::Instant;
 
@@ -49,6 +49,16 @@ type Take = fn(&mut Relay, &Value, Reply) -> Result<(), Refusal>;
 async fn handle(shared: Arc<Shared>, request: Request, take: Take) -> Result<Json<Value>, Refusal> {
     let client = shared.access.client(request.headers())?;
     let body = http::read_json(request).await?;
+    // A slip here could take a match out from under its kids' rules.
+    if let Some(slip) =
+        Problem::misspellings(&[], &body, &["game", "server", "state", "seat", "asks", "players"])
+            .first()
+    {
+        return Err(Refusal::bad(slip));
+    }
+    if !body["kids"].is_null() {
+        return Err(Refusal::bad("kids: is set in the config; name a `server` that has it"));
+    }
     let game = shared.games.find_or_only(body["game"].as_str())?;
     let name = match &body["room"] {
         Value::String(name) => name.clone(),
@@ -143,7 +153,10 @@ impl Relay {
         let mut patience = Duration::ZERO;
         for ask in body["asks"].as_array().into_iter().flatten() {
             let (id, args) = (
-                ask["k"].as_str().unwrap_or_default(),
+                ask["k"]
+                    .as_str()
+                    .or(ask["ask"].as_str())
+                    .ok_or_else(|| Refusal::bad("asks: each needs its id in `k`"))?,
                 ask["args"].as_object().cloned().unwrap_or_default(),
             );
             match crew

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::ws::{CloseFrame, Message, Utf8Bytes, WebSocket, close_code};
 use axum::extract::{Path, Query, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, header};
@@ -30,7 +31,7 @@ pub(super) async fn upgrade(
     Query(Choice { server }): Query<Choice>,
     address: Address,
     headers: HeaderMap,
-    socket: WebSocketUpgrade,
+    socket: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response, Refusal> {
     let game = shared.games.find(&game)?;
     let is_listed =
@@ -39,6 +40,8 @@ pub(super) async fn upgrade(
         return Err(Refusal::forbidden("this page's origin is not among the game's `origins`"));
     }
     let connection = Connection::open(&shared, game, server.as_deref(), &room, address)?;
+    // Last, so that a plain GET can show why a page was refused, which its browser will not.
+    let socket = socket.map_err(|_| Refusal::bad("the room is there; open it as a WebSocket"))?;
     // The default buffers are 128 KiB each, which thousands of quiet sockets would feel.
     let socket = socket.read_buffer_size(2048).write_buffer_size(0);
     let socket = socket.max_message_size(LARGEST_MESSAGE).max_frame_size(LARGEST_MESSAGE);

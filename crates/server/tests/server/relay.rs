@@ -19,6 +19,11 @@ async fn decide_has_a_rooms_pace_and_limits() {
     assert_eq!(ask("shy", "m1").await["why"], "off");
     assert_eq!(ask("unknown", "m1").await["error"], "not-found");
     studio.post("/v1/decide", json!({"game": "peak"})).await.assert_says(400, "room: is missing");
+    studio
+        .post("/v1/review", json!({"room": 1, "sever": "juniors"}))
+        .await
+        .assert_says(400, "did you mean");
+    studio.post("/v1/review", json!({"room": 1, "kids": true})).await.assert_says(400, "kids:");
     studio.post("/v1/decide", json!({"room": 1})).await.assert_says(400, "game: is missing");
     studio.http("POST /v1/decide", &[], "{\"room\":").await.assert_says(400, "cut off");
 }

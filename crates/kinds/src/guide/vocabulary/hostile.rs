@@ -21,7 +21,7 @@ pub(super) fn word_in(text: &str) -> Option<String> {
                 ["", "to", "and", "then", "or"].contains(&before)
                     || ["a", "an", "the", "any", "them"].contains(&after)
             }
-            "harm" => before != "from",
+            _ if ["from", "against"].contains(&before) => false,
             word => VERBS.iter().any(|verb| is_form_of(word, verb)),
         }
     };

@@ -20,7 +20,11 @@ impl Vocabulary {
     /// Keeps the valid entries, as a running game should, and lists every problem. With no valid
     /// goal there is no vocabulary.
     pub fn read(file: &Value) -> (Option<Self>, Vec<Problem>) {
-        let mut reader = Reader(Vec::new());
+        let mut reader = Reader(Problem::misspellings(
+            &[],
+            file,
+            &["persona", "names", "labels", "goals", "lines", "asks"],
+        ));
         if !file.is_object() {
             return (
                 None,
@@ -176,6 +180,12 @@ impl Reader {
         text_field: &str,
         most: usize,
     ) -> Option<Entry> {
+        let fields: &[&str] = if section == "asks" {
+            &["text", "args", "goal", "say", "leave"]
+        } else {
+            &[text_field, "args"]
+        };
+        self.0.extend(Problem::misspellings(&[section, id], entry, fields));
         let text = self.text(&[section, id, text_field], &entry[text_field], 1, most);
         let declared = self.fields(&[section, id, "args"], &entry["args"])?;
         let args: Vec<_> = declared
@@ -241,7 +251,7 @@ impl Reader {
         {
             Some(word) => self.error(
                 &path,
-                format!("takes a player and says {word:?}; no goal may be aimed at a player"),
+                format!("takes a player and says {word:?}; no goal may harm a player, so reword it if it does not"),
             ),
             None => Some(goal),
         }
@@ -303,7 +313,7 @@ impl Reader {
             if !fills {
                 self.0.push(Problem::warning(
                     &path,
-                    format!("this ask's arguments may not fill {name:?} of {named:?}"),
+                    format!("{named:?} needs {name:?}, which this ask might not give; declare it in the ask's `args` with the same values"),
                 ));
             }
         }

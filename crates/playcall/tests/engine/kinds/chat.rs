@@ -36,6 +36,8 @@ fn ordinary_game_talk_passes_the_word_floor() {
         "go go go!",
         "that was a classic",
         "I died lol",
+        "raid on 2025-01-15 20:00",
+        "shiitake mushrooms",
     ] {
         assert_eq!(WordFloor::new().holds(text), None, "{text}");
     }
@@ -50,6 +52,7 @@ fn the_word_floor_names_what_it_holds_through_disguises() {
         ("mail me at kid@example.com", Reason::Contact),
         ("call 555-010-0123", Reason::Contact),
         ("add me on snapchat", Reason::Contact),
+        ("whats your phone number", Reason::Contact),
         ("see https://example.com/x", Reason::Link),
         ("oh shit!", Reason::Swears),
         ("SH1T", Reason::Swears),

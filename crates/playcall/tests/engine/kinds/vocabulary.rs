@@ -102,3 +102,13 @@ fn lines_and_buttons_are_the_authors_text_with_known_values_alone() {
     assert_eq!(buttons[..2], ["Stay with me", "Climb a 1 with me"]);
     assert_eq!(buttons.len(), 1 + 4 + 3 + 1 + 1);
 }
+
+#[test]
+fn a_misspelt_field_is_a_warning_and_a_protective_goal_is_kind() {
+    let file = json!({
+        "v": 1, "line": {}, "mine": 1,
+        "goals": {"cover": {"about": "protect a player from attack", "args": {"who": "player"}}},
+        "asks": {"help": {"text": "Help", "gaol": "cover"}},
+    });
+    assert_eq!(problems(&file), ["?line", "?asks.help.gaol"]);
+}

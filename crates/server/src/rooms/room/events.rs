@@ -76,7 +76,11 @@ impl Room {
         let named = [&frame["to"], &frame["d"]["seat"], &frame["d"]["slot"]]
             .into_iter()
             .filter_map(Seat::from_value);
-        let first = self.guides.keys().copied().filter(|_| frame["to"].is_null());
+        let first = self
+            .guides
+            .keys()
+            .copied()
+            .filter(|_| frame["to"].is_null() && frame["d"]["seat"].is_null());
         named
             .chain(first)
             .find(|seat| self.guides.contains_key(seat))
