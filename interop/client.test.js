@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
-import { browser, KEY, QUESTIONS, studio, VIEW } from "./support.js";
+import { join } from "../bindings/js/src/index.js";
+import { browser, KEY, next, QUESTIONS, studio, VIEW } from "./support.js";
 
 async function enter(open, site, url, name) {
   const page = await open(site);

@@ -5,7 +5,7 @@ use clap::{Args, Parser, Subcommand};
 use playcall::Config;
 
 use crate::commands::{
-    agents, ask, check, history, mcp, mock, model, probe, review, serve, sit, spend,
+    agents, ask, check, compare, demo, history, mcp, mock, model, probe, review, serve, sit, spend,
 };
 use crate::failure::Failure;
 
@@ -21,6 +21,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Play Kelp Bay, a diving game that shows what Playcall does
+    Demo(demo::Args),
     /// Answer a request {state, questions, floor?}, or JSON Lines of them
     Ask(ask::Args),
     /// Show recent decisions, and each option's share of them
@@ -32,6 +34,8 @@ pub enum Command {
     Agents(AgentsCommand),
     /// Review chat, a message a line
     Review(review::Args),
+    /// Run a game over the same seeds with each provider, and compare the scores
+    Compare(compare::Args),
     /// Serve rooms, the gateway and the office
     Serve(serve::Args),
     /// Offer the owner's tools to an MCP client, over standard input and output
@@ -66,7 +70,7 @@ pub enum ModelCommand {
 pub struct Common {
     /// The config file [default: playcall.toml, if there is one]
     #[arg(long, global = true, value_name = "FILE")]
-    config: Option<PathBuf>,
+    pub config: Option<PathBuf>,
     /// The provider to use; with "none", only the floor answers
     #[arg(long, global = true, value_name = "NAME")]
     provider: Option<String>,

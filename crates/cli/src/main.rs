@@ -38,6 +38,10 @@ fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
         Command::Agents(AgentsCommand::Sit(args)) => {
             commands::sit::run(args, &common.config()?, output)
         }
+        Command::Demo(args) => commands::demo::run(&args, common.config()?, output),
+        Command::Compare(args) => {
+            commands::compare::run(&args, &common.config()?, common.config, output)
+        }
         Command::Serve(args) => commands::serve::run(&args, common.config()?, output),
         Command::Mcp(args) => commands::mcp::run(&args, common.config()?),
         Command::Spend(args) => commands::spend::run(&args, common.config()?, output),

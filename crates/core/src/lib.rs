@@ -16,6 +16,7 @@ pub mod message;
 pub mod money;
 pub mod provider;
 pub mod record;
+pub mod replay;
 pub mod request;
 pub mod sanitize;
 pub mod scope;

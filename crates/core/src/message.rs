@@ -10,6 +10,7 @@ use crate::answer::{Beliefs, By, CallReport, Decided, How, Refusal};
 use crate::decision::{Rules, Use};
 
 use crate::dispatch::Chain;
+use crate::replay::{Point, Via};
 use crate::request::Request;
 use crate::sanitize::Removals;
 
@@ -45,7 +46,7 @@ pub(crate) struct AskId {
 }
 
 /// A frame, and how many times the count had gone backwards before it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Moment {
     pub(crate) epoch: u64,
     pub(crate) frame: u64,
@@ -132,7 +133,8 @@ pub(crate) struct Opinion {
 #[derive(Debug)]
 pub struct Ending {
     pub(crate) ask: AskId,
-    pub(crate) frame: u64,
+    pub(crate) at: Point,
+    pub(crate) via: Via,
     pub(crate) decided: Decided,
     pub(crate) detail: Option<Value>,
 }

@@ -22,4 +22,15 @@ impl Error {
     pub(crate) fn system(action: impl Into<String>) -> impl FnOnce(io::Error) -> Self {
         |cause| Self::System { action: action.into(), cause }
     }
+
+    /// A file that is missing or holds the wrong thing is the caller's mistake, and not the system's.
+    pub(crate) fn file(action: &str, path: &std::path::Path) -> impl FnOnce(io::Error) -> Self {
+        let action = format!("{action} {}", path.display());
+        |cause| match cause.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::InvalidData | io::ErrorKind::IsADirectory => {
+                Self::Config(format!("cannot {action}: {cause}"))
+            }
+            _ => Self::System { action, cause },
+        }
+    }
 }

@@ -26,6 +26,7 @@ pub use playcall_core::money::Usd;
 pub use playcall_core::options;
 pub use playcall_core::provider::Status;
 pub use playcall_core::record::Record;
+pub use playcall_core::replay::{Divergence, Replay};
 pub use playcall_core::request::{
     BadRequest, Brief, Criteria, Options, Prompt, Question, Questions, Request, State, limits,
 };
@@ -72,4 +73,6 @@ mod manual {
     struct Guides;
     #[doc = include_str!("../../../docs/chat.md")]
     struct Chat;
+    #[doc = include_str!("../../../docs/replay.md")]
+    struct Replay;
 }

@@ -16,7 +16,7 @@ mod secret;
 mod server;
 mod settings;
 
-pub use games::GameFile;
+pub use games::{BuiltInGame, GameFile};
 pub use http::Refusal;
 pub use rooms::Connection;
 pub use server::Server;

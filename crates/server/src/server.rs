@@ -6,7 +6,7 @@ use axum::extract::State;
 use axum::routing::get;
 use axum::{Json, Router, middleware};
 use playcall::hosting::ServerKeys;
-use playcall::{Builder, Config, Engine, Error, Status, Value, json};
+use playcall::{Builder, Config, Engine, Error, Status, Use, Value, json};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 use tokio::time::Instant;
@@ -58,9 +58,10 @@ impl Server {
     pub fn new(engine: Builder, settings: Settings) -> Result<Self, Error> {
         let config = engine.config().clone();
         let listen = settings.listen.unwrap_or(config.server().listen);
+
+        let games = Games::load(&config, &settings.games, |problem| tracing::warn!("{problem}"))
+            .map_err(Error::Config)?;
         let access = Access::new(settings, listen, config.server()).map_err(Error::Config)?;
-        let games =
-            Games::load(&config, |problem| tracing::warn!("{problem}")).map_err(Error::Config)?;
         let journal = Arc::<Journal>::default();
         let watcher = journal.clone();
         let engine = engine.switchable().watch(move |record| watcher.note(record)).build()?;
@@ -84,12 +85,22 @@ impl Server {
 
     /// Finds what [`new`](Self::new) would refuse in a config's games.
     pub fn check(config: &Config) -> Result<(), Error> {
-        Games::load(config, |_| {}).map(drop).map_err(Error::Config)
+        Games::load(config, &[], |_| {}).map(drop).map_err(Error::Config)
     }
 
     /// The engine that all its rooms share.
     pub fn engine(&self) -> &Engine {
         &self.0.engine
+    }
+
+    /// Has another provider serve a use, as the office's Brains do; with `None`, the configured one.
+    pub fn set_provider(&self, used_for: Use, name: Option<&str>) -> Result<(), Error> {
+        self.0.set_provider(used_for, name)
+    }
+
+    /// Gives a scope of your own the providers that the rooms have now.
+    pub fn steer(&self, scope: &Engine) {
+        self.0.controls.borrow().steer(scope);
     }
 
     /// The address to bind a listener to.

@@ -1,5 +1,7 @@
 use std::net::SocketAddr;
 
+use crate::BuiltInGame;
+
 /// What a server needs beside the config file.
 #[derive(Clone, Default)]
 #[must_use]
@@ -7,6 +9,7 @@ pub struct Settings {
     pub(crate) listen: Option<SocketAddr>,
     pub(crate) owner_token: Option<String>,
     pub(crate) client_keys: Vec<String>,
+    pub(crate) games: Vec<BuiltInGame>,
 }
 
 impl Settings {
@@ -26,6 +29,12 @@ impl Settings {
     /// Listens here in place of the config's address.
     pub fn listen(self, address: SocketAddr) -> Self {
         Self { listen: Some(address), ..self }
+    }
+
+    /// Hosts a game beside the config's.
+    pub fn game(mut self, game: BuiltInGame) -> Self {
+        self.games.push(game);
+        self
     }
 
     /// Sets the owner's token. With none, a server on loopback makes one.

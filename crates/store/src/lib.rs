@@ -4,5 +4,7 @@
 
 mod history;
 pub mod ledger;
+mod recording;
 
 pub use history::{HistoryFile, Line};
+pub use recording::RecordingFile;

@@ -1,6 +1,8 @@
 pub mod agents;
 pub mod ask;
 pub mod check;
+pub mod compare;
+pub mod demo;
 pub mod history;
 pub mod mcp;
 pub mod mock;

@@ -8,6 +8,7 @@ pub use warnings::send_warnings_to_stderr;
 
 use std::io::{self, Write};
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use crate::failure::Failure;
@@ -49,6 +50,13 @@ fn write_line(line: &str) -> Result<(), Failure> {
         io::ErrorKind::BrokenPipe => Failure::OutputClosed,
         _ => Failure::Other(format!("cannot write the output: {cause}")),
     })
+}
+
+/// A bar on stderr, if that is a terminal. It goes when dropped.
+pub fn progress(steps: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {msg}");
+    let bar = style.into_iter().fold(ProgressBar::new(steps), ProgressBar::with_style);
+    bar.with_finish(ProgressFinish::AndClear)
 }
 
 /// Users' text with whatever a terminal would act on spelled out.

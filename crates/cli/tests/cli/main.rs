@@ -3,7 +3,9 @@
 
 mod ask;
 mod chat_models;
+mod compare;
 mod decision_models;
+mod demo;
 mod fallback;
 mod history;
 mod kinds;

@@ -133,7 +133,7 @@ impl<A> Ask<A> {
             kind: kind.to_owned(),
             agent: agent.as_deref().map(str::to_owned),
             asked_frame: moment.frame,
-            frame: ending.frame,
+            frame: ending.at.moment.frame,
             decided,
             provider: source.map(|source| source.provider.to_string()),
             may_learn: answered.is_some_and(|answered| answered.source.profile.may_learn),

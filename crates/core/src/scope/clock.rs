@@ -3,11 +3,14 @@
 use std::time::Duration;
 
 use crate::message::Moment;
+use crate::replay::Point;
 
 #[derive(Debug, Default)]
 pub(super) struct Clock {
     pub(super) now: Duration,
     pub(super) moment: Moment,
+    /// How often this frame has been ticked.
+    ticks: u64,
     last_tick: Option<Duration>,
     /// A running average, for guessing how long a deadline in frames will be.
     frame_time: Option<Duration>,
@@ -29,13 +32,22 @@ impl Clock {
             }
             Some(_) => {}
         }
+        self.ticks = if frame == self.moment.frame { self.ticks + 1 } else { 1 };
         self.moment.frame = frame;
         passed
     }
 
+    pub(super) fn point(&self) -> Point {
+        Point { moment: self.moment, ticks: self.ticks }
+    }
+
+    pub(super) fn has_ticked(&self) -> bool {
+        self.last_tick.is_some()
+    }
+
     /// A scope that has never been ticked goes by the driver's clock.
     pub(super) fn follow(&mut self, driver_now: Duration) {
-        if self.last_tick.is_none() {
+        if !self.has_ticked() {
             self.now = self.now.max(driver_now);
         }
     }

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use crate::answer::{By, Decided, Pick, Picks};
+use crate::answer::{By, Decided, How, Pick, Picks};
 use crate::decision::Decision;
 use crate::message::{AskId, Ending};
+use crate::replay::{Point, Via};
 use crate::request::Questions;
 
 /// An ask that has ended and awaits its floor.
@@ -12,7 +13,8 @@ use crate::request::Questions;
 #[must_use]
 pub struct Landing {
     pub(super) ask: AskId,
-    pub(super) frame: u64,
+    pub(super) at: Point,
+    pub(super) via: Via,
     pub(super) legal: Questions,
     pub(super) decided: Decided,
 }
@@ -20,11 +22,16 @@ pub struct Landing {
 impl Landing {
     /// Merges in the kind's floor. Returns what the game is told, and what history is.
     pub fn conclude<D: Decision>(self, decision: &D) -> (Decided<D::Answer>, Ending) {
-        let Self { ask, frame, legal, mut decided } = self;
-        merge(&mut decided, &legal, &decision.floor(&legal));
+        let Self { ask, at, via, legal, mut decided } = self;
+        // A replay has the floor's picks already. It still runs the floor, which may draw from the
+        // game's own generator.
+        let floor = decision.floor(&legal);
+        if decided.how != How::Replayed {
+            merge(&mut decided, &legal, &floor);
+        }
         let answer = decision.answer(&decided);
         let detail: Option<Value> = decision.record(&answer);
-        (decided.clone().with_answer(answer), Ending { ask, frame, decided, detail })
+        (decided.clone().with_answer(answer), Ending { ask, at, via, decided, detail })
     }
 }
 

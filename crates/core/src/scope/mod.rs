@@ -4,6 +4,7 @@ mod clock;
 mod landing;
 mod pace;
 mod pending;
+mod tape;
 mod totals;
 
 pub use landing::Landing;
@@ -19,11 +20,13 @@ use crate::decision::{Rules, Use};
 use crate::dispatch::Chain;
 use crate::message::{Origin, Outcome, ScopeInfo, Submission, TimeAllowed, Verdict};
 use crate::money::Usd;
+use crate::replay::{Draft, Via};
 use crate::request::Request;
 use crate::time::millis;
 use clock::Clock;
 use pace::Pacer;
 use pending::Pending;
+use tape::Tape;
 use totals::Tally;
 
 /// What a scope is told of a new ask.
@@ -73,6 +76,7 @@ pub struct Scope<T> {
     due: BTreeSet<u64>,
     pacer: Option<Pacer>,
     tally: Tally,
+    tape: Tape,
     pub(crate) players: Arc<[String]>,
     pub(crate) privacy: Privacy,
 }
@@ -89,6 +93,7 @@ impl<T> Scope<T> {
             due: BTreeSet::new(),
             pacer: pace.map(Pacer::new),
             tally: Tally::default(),
+            tape: Tape::default(),
             players: Arc::default(),
             privacy,
         }
@@ -122,12 +127,6 @@ impl<T> Scope<T> {
         self.due.first().map(|_| Duration::ZERO).or(deadline)
     }
 
-    /// The scope's own clock: tick time, or the driver's until the first tick.
-    pub fn now(&mut self, driver_now: Duration) -> Duration {
-        self.clock.follow(driver_now);
-        self.clock.now
-    }
-
     /// The running totals.
     pub fn totals(&self) -> Totals {
         self.tally.totals()
@@ -138,7 +137,9 @@ impl<T> Scope<T> {
         let Ask { kind, used_for, agent, current, mut request, rules, at, .. } = ask;
         request.extras.drops_text = self.privacy.drops_text;
         request.extras.unrecorded |= self.privacy.unrecorded;
-        self.clock.follow(at);
+        if self.tape.playback().is_none() {
+            self.clock.follow(at);
+        }
         self.tally.counts.asked += 1;
         let (number, now) = (self.tally.counts.asked, self.clock.now);
         let (scope, moment) = (self.info.clone(), self.clock.moment);
@@ -158,6 +159,13 @@ impl<T> Scope<T> {
             longest: time.longest,
             outcome: None,
         };
+        self.tape.note(|| Draft::asked(&origin, self.clock.point(), &request));
+        let players = self.players.clone();
+        if let Some(playback) = self.tape.playback() {
+            playback.ask(&origin, &request);
+            self.pending.insert(number, pending);
+            return Submission { origin, used_for, request, rules, players, time: None };
+        }
         self.by_time.extend(pending.due_time().map(|due| (due, number)));
         self.by_frame.extend(pending.due_frame().map(|due| (due, number)));
         self.pending.insert(number, pending);
@@ -170,7 +178,7 @@ impl<T> Scope<T> {
             let (verdict, removals) = (Verdict::Refused(refusal), Default::default());
             self.deliver(Outcome { number, verdict, removals, took: Duration::ZERO, call: None });
         }
-        Submission { origin, used_for, request, rules, players: self.players.clone(), time }
+        Submission { origin, used_for, request, rules, players, time }
     }
 
     fn time_allowed(&self, rules: &Rules, default: Duration) -> TimeAllowed {
@@ -198,8 +206,15 @@ impl<T> Scope<T> {
 
     /// Moves to a new frame, and returns the time since the last.
     pub fn tick(&mut self, frame: u64, now: Duration) -> Duration {
-        let epoch = self.clock.moment.epoch;
+        let (epoch, before) = (self.clock.moment.epoch, self.clock.now);
         let passed = self.clock.tick(frame, now);
+        let at = self.clock.point();
+        self.tape.note(|| Draft::tick(self.info.id, at, self.clock.now));
+        if let Some(playback) = self.tape.playback() {
+            self.clock.now =
+                playback.time_at(at).map_or(self.clock.now, |recorded| recorded.max(before));
+            self.due.extend(playback.tick(at));
+        }
         let rewound = self.clock.moment.epoch != epoch;
         let by_frame = self.by_frame.iter().take_while(|(due, _)| rewound || *due <= frame);
         let by_time = self.by_time.iter().take_while(|(due, _)| *due <= self.clock.now);
@@ -212,7 +227,7 @@ impl<T> Scope<T> {
     pub fn land_due(&mut self) -> Option<(T, Landing)> {
         let number = *self.due.first()?;
         let (now, moment) = (self.clock.now, self.clock.moment);
-        self.land(number, |pending, outcome| {
+        self.land(number, Via::Tick, |pending, outcome| {
             let waited = now - pending.asked_at;
             let overdue = pending.within.filter(|within| waited >= *within);
             let late =
@@ -244,10 +259,11 @@ impl<T> Scope<T> {
 
     /// For a waiting call: ends this ask if it has its outcome or its time is up.
     pub fn land_awaited(&mut self, number: u64, driver_now: Duration) -> Option<(T, Landing)> {
-        if !self.due.contains(&number) && driver_now < self.waiting_ends(number)? {
+        let is_known = self.due.contains(&number) || self.tape.playback().is_some();
+        if !is_known && driver_now < self.waiting_ends(number)? {
             return None;
         }
-        self.land(number, |pending, outcome| match outcome {
+        self.land(number, Via::Wait, |pending, outcome| match outcome {
             Some(outcome) if !outcome.is_late_reply(pending.longest) => pending.judge(outcome),
             _ => {
                 let ms = millis(driver_now.saturating_sub(pending.origin.at));
@@ -259,7 +275,7 @@ impl<T> Scope<T> {
     /// Ends an ask now, as `stale`, whatever the model has said or will say.
     pub fn cancel(&mut self, number: u64, cause: &str) -> Option<(T, Landing)> {
         let now = self.clock.now;
-        self.land(number, |pending, _| {
+        self.land(number, Via::Cancel, |pending, _| {
             let ms = millis(now - pending.asked_at);
             Decided { ms, ..Decided::refused(Refusal::new(Why::Stale, cause)) }
         })
@@ -276,6 +292,7 @@ impl<T> Scope<T> {
     fn land(
         &mut self,
         number: u64,
+        via: Via,
         decide: impl FnOnce(&Pending<T>, Option<Outcome>) -> Decided,
     ) -> Option<(T, Landing)> {
         let mut pending = self.pending.remove(&number)?;
@@ -285,10 +302,13 @@ impl<T> Scope<T> {
         self.pacer.iter_mut().for_each(|pacer| pacer.leave(number));
 
         let outcome = pending.outcome.take();
-        let decided = decide(&pending, outcome);
+        let (ask, at) = (pending.origin.id(), self.clock.point());
+        let decided = match self.tape.playback() {
+            Some(playback) => playback.land(number, via, at.moment, &pending.legal),
+            None => decide(&pending, outcome),
+        };
         self.tally.count(&decided);
-        let (ask, frame) = (pending.origin.id(), self.clock.moment.frame);
-        Some((pending.payload, Landing { ask, frame, legal: pending.legal, decided }))
+        Some((pending.payload, Landing { ask, at, via, legal: pending.legal, decided }))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use indexmap::IndexMap;
-use playcall_core::answer::{By, Decided, How, Picks};
+use playcall_core::answer::{Decided, Picks};
 use playcall_core::decision::{Decision, Rules, Use};
 use playcall_core::request::{Questions, Request};
 use serde::Serialize;
@@ -112,7 +112,7 @@ impl Turn {
         if let Some(object) = &decided.object {
             return self.moment.parse(object).ok();
         }
-        if decided.by == By::Floor && decided.how != How::NoQuestion {
+        if decided.why.is_some() {
             return None;
         }
         let answered = |question: &str| !decided.filled.iter().any(|filled| filled == question);

@@ -39,8 +39,12 @@ pub struct Config {
 }
 
 impl Config {
-    /// Reads `playcall.toml` in the working folder, or takes the defaults if there is none.
+    /// Reads the file that `PLAYCALL_CONFIG` names, or `playcall.toml` in the working folder, or
+    /// takes the defaults if there is neither.
     pub fn load() -> Result<Self, Error> {
+        if let Some(path) = env::var_os("PLAYCALL_CONFIG").filter(|path| !path.is_empty()) {
+            return Self::from_file(path);
+        }
         match fs::symlink_metadata(DEFAULT_FILE) {
             Ok(_) => Self::from_file(DEFAULT_FILE),
             Err(_) => Self::from_toml(""),
@@ -91,6 +95,9 @@ impl Config {
         if let Some(seed) = text("PLAYCALL_SEED") {
             let problem = format!("PLAYCALL_SEED must be a whole number from 0 up, not {seed:?}");
             self.keys.seed = seed.parse().map_err(|_| Error::Config(problem))?;
+        }
+        if let Some(path) = variable("PLAYCALL_HISTORY") {
+            self = self.history_at(path);
         }
         if let Some(url) = text("PLAYCALL_LEDGER") {
             self.keys

@@ -5,11 +5,13 @@ mod budget;
 mod inbox;
 mod inline;
 mod recorder;
+mod taping;
 mod treasury;
 mod worker;
 
 pub(crate) use budget::ByteBudget;
 pub(crate) use recorder::{Recorder, Watcher};
+pub(crate) use taping::Taping;
 pub(crate) use worker::{Address, Message};
 
 use std::sync::Arc;
@@ -73,6 +75,10 @@ impl Driver {
             Runner::Background(background) => background.now(),
             Runner::Inline(inline) => inline.lock().now,
         }
+    }
+
+    pub(crate) fn has_real_clock(&self) -> bool {
+        matches!(self.runner, Runner::Background(_))
     }
 
     /// A scope has ticked. `last_tick` is that scope's place on the simulated clock, which lets

@@ -24,7 +24,7 @@ pub(crate) enum Chore {
 pub(crate) type Watcher = Box<dyn Fn(&Record) + Send + Sync>;
 
 pub(crate) struct Recorder {
-    watcher: Option<Watcher>,
+    watchers: Vec<Watcher>,
     file: Option<HistoryFile>,
     recent: Mutex<VecDeque<Arc<Record>>>,
     chores: (Sender<Chore>, Receiver<Chore>),
@@ -35,14 +35,14 @@ pub(crate) struct Recorder {
 
 impl Recorder {
     /// Reloads the latest records. A history that cannot be read must not stop a game.
-    pub(crate) fn open(file: Option<HistoryFile>, watcher: Option<Watcher>) -> Self {
+    pub(crate) fn open(file: Option<HistoryFile>, watchers: Vec<Watcher>) -> Self {
         let reload = |file: &HistoryFile| {
             let warn = |cause: &_| tracing::warn!("cannot read {}: {cause}", file.path().display());
             file.last(RECENT).inspect_err(warn).ok()
         };
         let recent = file.as_ref().and_then(reload).into_iter().flatten().map(Arc::new).collect();
         Self {
-            watcher,
+            watchers,
             file,
             recent: Mutex::new(recent),
             chores: crossbeam_channel::unbounded(),
@@ -53,7 +53,7 @@ impl Recorder {
     }
 
     pub(super) fn add(&self, record: Record) {
-        self.watcher.iter().for_each(|watcher| watcher(&record));
+        self.watchers.iter().for_each(|watcher| watcher(&record));
         let record = Arc::new(record);
         if self.file.is_some() {
             // As text a record is far smaller, so a slow disk costs little memory.

@@ -1,3 +1,4 @@
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -10,6 +11,7 @@ use playcall_core::provider::Provider;
 use playcall_store::HistoryFile;
 use playcall_store::ledger::MemoryLedger;
 
+use super::replay::TapeFile;
 use super::{Engine, Runtime};
 use crate::driver::{ByteBudget, Driver, Mode, Recorder, Watcher, utc_now};
 use crate::{Config, Error, Record};
@@ -22,7 +24,8 @@ pub struct Builder {
     mode: Mode,
     lazy: bool,
     switchable: bool,
-    watcher: Option<Watcher>,
+    watchers: Vec<Watcher>,
+    tape: Option<TapeFile>,
 }
 
 impl Builder {
@@ -33,7 +36,8 @@ impl Builder {
             mode: Mode::Background,
             lazy: false,
             switchable: false,
-            watcher: None,
+            watchers: Vec::new(),
+            tape: None,
         }
     }
 
@@ -67,8 +71,20 @@ impl Builder {
     }
 
     /// Shows each record to `watcher` as it is made. That is on the worker, so it must not block.
-    pub fn watch(self, watcher: impl Fn(&Record) + Send + Sync + 'static) -> Self {
-        Self { watcher: Some(Box::new(watcher)), ..self }
+    pub fn watch(mut self, watcher: impl Fn(&Record) + Send + Sync + 'static) -> Self {
+        self.watchers.push(Box::new(watcher));
+        self
+    }
+
+    /// Records the run in a file, from which [`replay`](Self::replay) can play it again.
+    pub fn record(self, path: impl Into<PathBuf>) -> Self {
+        Self { tape: Some(TapeFile::Record(path.into())), ..self }
+    }
+
+    /// Plays a recording. No provider is opened: each answer lands on the frame that it did, and the
+    /// seed and the clock are the recording's. [`Engine::replay`] says how it is going.
+    pub fn replay(self, path: impl Into<PathBuf>) -> Self {
+        Self { tape: Some(TapeFile::Replay(path.into())), ..self }
     }
 
     /// The config that it was given.
@@ -78,13 +94,15 @@ impl Builder {
 
     /// Starts the engine. A model that must load does so in the background.
     pub fn build(self) -> Result<Engine, Error> {
-        let Self { config, provider, mode, lazy, switchable, watcher } = self;
+        let Self { config, provider, mode, lazy, switchable, watchers, tape } = self;
+        let is_replay = matches!(tape, Some(TapeFile::Replay(_)));
         let routes = match provider {
+            _ if is_replay => no_models(),
             Some((name, provider)) => only(&name, provider),
             None => config.routes(switchable).map_err(Error::Config)?,
         };
         let recorder =
-            Arc::new(Recorder::open(config.history_path().map(HistoryFile::new), watcher));
+            Arc::new(Recorder::open(config.history_path().map(HistoryFile::new), watchers));
         let intake = || Intake::new(config.keys.sanitize.clone());
         let settings = Settings {
             routes: routes.clone(),
@@ -104,6 +122,7 @@ impl Builder {
             config.guards(),
             if is_play_money { Box::<MemoryLedger>::default() } else { ledger },
         );
+        let tape = tape.map(|file| file.open(mode == Mode::Background)).transpose()?;
         routes.serving(Use::Decide).filter(|_| !lazy).for_each(Provider::open);
         let runtime = Runtime {
             driver: Driver::start(mode, settings, recorder.clone(), treasurer)?,
@@ -114,6 +133,7 @@ impl Builder {
             deadlines: Use::ALL.iter().map(deadline_of).collect(),
             scopes_made: AtomicU64::new(0),
             routes,
+            tape,
             config,
         };
 
@@ -122,10 +142,15 @@ impl Builder {
 }
 
 fn only(name: &str, provider: Arc<dyn Provider>) -> Routes {
-    let mut routes = Routes::default();
+    let mut routes = no_models();
     let id = routes.add(name, provider);
     Use::ALL.iter().for_each(|used_for| routes.serve(*used_for, [id].into()));
     routes.offer(name.to_owned(), [id].into());
+    routes
+}
+
+fn no_models() -> Routes {
+    let mut routes = Routes::default();
     routes.offer("none".to_owned(), [].into());
     routes
 }

@@ -3,6 +3,7 @@
 mod agent;
 mod builder;
 mod hosting;
+mod replay;
 mod scope;
 mod spending;
 mod ticket;
@@ -52,6 +53,7 @@ struct Runtime {
     /// The provider's deadline, by use.
     deadlines: Vec<Duration>,
     scopes_made: AtomicU64,
+    tape: Option<replay::Tape>,
     config: Config,
 }
 
@@ -179,7 +181,10 @@ impl Engine {
     /// This scope's clock: how far its ticks have moved, or real time until the first.
     pub fn now(&self) -> Duration {
         let driver_now = self.scope.runtime.driver.now();
-        self.scope.state.lock().scope.now(driver_now)
+        let state = &mut *self.scope.state.lock();
+        let now = state.scope.now(driver_now);
+        self.scope.tape_drafts(state);
+        now
     }
 
     /// This scope's running totals.

@@ -11,12 +11,14 @@ use parking_lot::Mutex;
 use playcall_core::answer::{Picks, Refusal, Why};
 use playcall_core::decision::Decision;
 use playcall_core::message::{Outcome, ScopeInfo};
+use playcall_core::replay::Track;
 use playcall_core::scope::{Ask, Landing, Pace, Privacy, Scope};
 use serde_json::Value;
 
 use super::Runtime;
+use super::replay::Tape;
 use super::ticket::{Land, Promise, Slot};
-use crate::driver::{Address, Message};
+use crate::driver::{Address, Message, Taping};
 
 /// What sets a scope apart from its engine. A name alone converts into this.
 #[derive(Clone, Debug)]
@@ -28,12 +30,20 @@ pub struct ScopeSettings {
     /// Unless it is the engine's.
     pace: Option<Option<Pace>>,
     privacy: Privacy,
+    is_live: bool,
 }
 
 impl ScopeSettings {
     /// A scope with the engine's settings. The name goes into history and into every draw.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), game: None, seed: None, pace: None, privacy: Privacy::default() }
+        Self {
+            name: name.into(),
+            game: None,
+            seed: None,
+            pace: None,
+            privacy: Privacy::default(),
+            is_live: false,
+        }
     }
 
     /// Sets the game's name in history.
@@ -60,6 +70,11 @@ impl ScopeSettings {
     pub fn record(mut self, record: bool) -> Self {
         self.privacy.unrecorded = !record;
         self
+    }
+
+    /// Leaves it out of recordings and replays, as for a lobby beside the match.
+    pub fn live(self) -> Self {
+        Self { is_live: true, ..self }
     }
 
     /// Has the sanitizer also drop keys called `text`, for states that strangers write.
@@ -93,6 +108,7 @@ pub(super) struct SharedScope {
     pub(super) state: Mutex<State>,
     mailbox: (Sender<Outcome>, Receiver<Outcome>),
     sleeper: Arc<AtomicWaker>,
+    is_live: bool,
 }
 
 pub(super) struct State {
@@ -117,25 +133,44 @@ pub(super) enum Wait {
 impl SharedScope {
     pub(super) fn new(runtime: Arc<Runtime>, settings: ScopeSettings) -> Self {
         let keys = &runtime.config.keys;
+        let tape = runtime.tape.as_ref().filter(|_| !settings.is_live);
+        let track = match tape {
+            Some(Tape::Replaying(tracks)) => Some(tracks.lock().take(&settings.name)),
+            _ => None,
+        };
         let info = ScopeInfo {
             id: runtime.scopes_made.fetch_add(1, Ordering::Relaxed),
             name: settings.name,
             game: settings.game.or_else(|| keys.game.clone()),
-            seed: settings.seed.unwrap_or(keys.seed),
+            seed: track.as_ref().and_then(Track::seed).or(settings.seed).unwrap_or(keys.seed),
             client: None,
             routes: Default::default(),
         };
-        let state = State {
-            scope: Scope::new(info, settings.pace.unwrap_or(keys.pace), settings.privacy),
-            last_tick: None,
-            names: Default::default(),
-        };
+        let mut scope = Scope::new(info, settings.pace.unwrap_or(keys.pace), settings.privacy);
+        track.into_iter().for_each(|track| scope.play(track));
+        if let Some(Tape::Recording(taping)) = tape {
+            scope.record();
+            taping.add(scope.drafts());
+        }
+        let state = State { scope, last_tick: None, names: Default::default() };
         Self {
             runtime,
             state: Mutex::new(state),
             mailbox: crossbeam_channel::unbounded(),
             sleeper: Arc::default(),
+            is_live: settings.is_live,
         }
+    }
+
+    pub(super) fn taping(&self) -> Option<&Taping> {
+        match &self.runtime.tape {
+            Some(Tape::Recording(taping)) if !self.is_live => Some(taping),
+            _ => None,
+        }
+    }
+
+    pub(super) fn tape_drafts(&self, state: &mut State) {
+        self.taping().inspect(|taping| taping.add(state.scope.drafts()));
     }
 
     pub(super) fn ask<D: Decision>(
@@ -171,6 +206,7 @@ impl SharedScope {
         self.collect(&mut state);
         let submission = state.scope.ask(ask, Box::new(promise));
         let number = submission.number();
+        self.tape_drafts(&mut state);
         match permit {
             Some(permit) => runtime.driver.inbox.post(Message::Submit(submission, address, permit)),
             None => runtime.recorder.count_lost(1),
@@ -182,6 +218,7 @@ impl SharedScope {
         let landed: Vec<_> = {
             let state = &mut *self.state.lock();
             let passed = state.scope.tick(frame, now);
+            self.tape_drafts(state);
             self.runtime.driver.tick(&mut state.last_tick, passed);
             self.collect(state);
             std::iter::from_fn(|| state.scope.land_due()).collect()
@@ -241,6 +278,6 @@ impl SharedScope {
 
     /// Runs the game's own code, so no lock may be held.
     fn conclude(&self, (promise, landing): (Box<dyn Land>, Landing)) {
-        promise.land(landing, &self.runtime.driver);
+        promise.land(landing, self);
     }
 }

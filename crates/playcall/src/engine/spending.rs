@@ -1,17 +1,38 @@
 //! The owner's controls over money, on a running engine. Each waits for the ledger.
 
 use std::io;
+use std::time::Duration;
 
 use playcall_core::dispatch::Time;
 use playcall_core::guard::{LedgerError, Spending, Treasurer};
 
 use super::Engine;
-use crate::Error;
+use crate::{Error, Use};
 
 impl Engine {
     /// How each guard stands. It blocks on the ledger.
     pub fn spending(&self) -> Result<Vec<Spending>, Error> {
         self.with_ledger(|treasurer, time| treasurer.report(time.utc))
+    }
+
+    /// Blocks until the rate guard has room for a call, for a headless run that would otherwise ask
+    /// faster than the guard allows and get the floor. With no paid provider it returns at once.
+    pub fn wait_for_rate_guard(&self) {
+        let runtime = &self.scope.runtime;
+        let is_paid = Use::ALL
+            .iter()
+            .flat_map(|used_for| runtime.routes.serving(*used_for))
+            .any(|provider| provider.profile().paid().is_some());
+        let is_full = |rate: &Spending| {
+            rate.guard == "asks_per_minute"
+                && rate.limit.is_some_and(|limit| (1.0..=rate.spent).contains(&limit))
+        };
+        while is_paid
+            && runtime.driver.has_real_clock()
+            && self.spending().is_ok_and(|guards| guards.iter().any(is_full))
+        {
+            std::thread::sleep(Duration::from_millis(250));
+        }
     }
 
     /// Changes a limit of this engine, named as in [`Spending::guard`], for the rest of its run.

@@ -8,11 +8,12 @@ use atomic_waker::AtomicWaker;
 use futures_timer::Delay;
 use playcall_core::answer::Decided;
 use playcall_core::decision::{Choose, Decision};
+use playcall_core::replay::Draft;
 use playcall_core::request::Options;
 use playcall_core::scope::Landing;
 
 use super::scope::{Asker, SharedScope, Wait};
-use crate::driver::{Driver, Message};
+use crate::driver::Message;
 
 /// Where one ask's answer lands.
 pub(super) struct Slot<A> {
@@ -28,7 +29,7 @@ impl<A> Default for Slot<A> {
 
 /// The scope's end of a ticket, with the kind's type erased.
 pub(super) trait Land: Send {
-    fn land(self: Box<Self>, landing: Landing, driver: &Driver);
+    fn land(self: Box<Self>, landing: Landing, scope: &SharedScope);
 }
 
 pub(super) struct Promise<D: Decision> {
@@ -39,11 +40,12 @@ pub(super) struct Promise<D: Decision> {
 }
 
 impl<D: Decision> Land for Promise<D> {
-    fn land(self: Box<Self>, landing: Landing, driver: &Driver) {
+    fn land(self: Box<Self>, landing: Landing, scope: &SharedScope) {
         let (decided, ending) = landing.conclude(&self.decision);
+        scope.taping().inspect(|taping| taping.add([Draft::landed(&ending)]));
         // Sent first, so that whoever sees the answer and then flushes finds its record.
         if self.submitted {
-            driver.inbox.post(Message::TicketEnded(ending));
+            scope.runtime.driver.inbox.post(Message::TicketEnded(ending));
         }
         self.slot.decided.get_or_init(|| decided);
         self.slot.waiter.wake();

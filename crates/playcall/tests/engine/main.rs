@@ -15,6 +15,7 @@ mod kinds;
 mod pace;
 mod picking;
 mod queue;
+mod replay;
 mod requests;
 mod reuse;
 mod sanitizer;

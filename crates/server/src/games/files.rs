@@ -8,6 +8,7 @@ use playcall::guides::Vocabulary;
 use playcall::hosting::GameKeys;
 use playcall::{Problem, Questions, Request, State, Value, input};
 
+use super::BuiltInGame;
 use crate::rooms::check_questions;
 
 /// What Playcall reads of a `game.json`. Its other keys are the game's own.
@@ -59,6 +60,23 @@ pub(crate) struct Files {
 }
 
 impl Files {
+    /// As `read`, with a built-in game's files standing in for a folder.
+    pub(super) fn read_or(
+        keys: &GameKeys,
+        built_in: Option<&BuiltInGame>,
+    ) -> Result<(Self, Vec<String>), String> {
+        let (mut files, mut skipped) = Self::read(keys)?;
+        if let Some(game) = built_in.filter(|_| keys.dir.is_none()) {
+            files.game = parse("game.json", &game.game_json, &mut skipped, GameFile::read)?;
+            files.agents = game
+                .agents_json
+                .as_ref()
+                .map(|text| parse("agents.json", text, &mut skipped, read_agents))
+                .transpose()?;
+        }
+        Ok((files, skipped))
+    }
+
     /// Also returns the problems of the entries that were left out.
     pub(crate) fn read(keys: &GameKeys) -> Result<(Self, Vec<String>), String> {
         let (mut files, mut skipped) = (Self::default(), Vec::new());
@@ -115,7 +133,17 @@ fn read<T>(
     let blame = |problem: &dyn std::fmt::Display| format!("{}: {problem}", path.display());
     let bytes = fs::read(path).map_err(|cause| blame(&cause))?;
     let text = input::decode(&bytes).map_err(|cause| blame(&cause))?;
-    let document = input::parse(&text).map_err(|cause| blame(&cause))?;
+    parse(&path.display().to_string(), &text, skipped, judge)
+}
+
+fn parse<T>(
+    name: &str,
+    text: &str,
+    skipped: &mut Vec<String>,
+    judge: fn(&Value) -> Judged<T>,
+) -> Result<T, String> {
+    let blame = |problem: &dyn std::fmt::Display| format!("{name}: {problem}");
+    let document = input::parse(text).map_err(|cause| blame(&cause))?;
     let (made, problems) = judge(&document.value);
     let problems = problems.into_iter().map(|problem| blame(&document.locate(problem.what)));
     let Some(made) = made else { return Err(Vec::from_iter(problems).join("\n")) };

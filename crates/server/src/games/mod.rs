@@ -1,8 +1,10 @@
 //! The games that a server hosts: their settings from the config, and their files.
 
+mod built_in;
 mod files;
 mod settings;
 
+pub use built_in::BuiltInGame;
 pub(crate) use files::Files;
 pub use files::GameFile;
 pub(crate) use settings::RoomSettings;
@@ -72,22 +74,32 @@ pub(crate) struct Games {
 
 impl Games {
     /// `warn` is told of each entry of a file that is left out.
-    pub(crate) fn load(config: &Config, warn: fn(&str)) -> Result<Self, String> {
-        let load = |(name, keys): (&str, &GameKeys)| {
+    pub(crate) fn load(
+        config: &Config,
+        built_in: &[BuiltInGame],
+        warn: fn(&str),
+    ) -> Result<Self, String> {
+        let mut all: BTreeMap<&str, GameKeys> =
+            config.games().map(|(name, keys)| (name, keys.clone())).collect();
+        for game in built_in {
+            all.insert(&game.name, game.keys_under(all.get(&*game.name)));
+        }
+        let load = |(&name, keys): (&&str, &GameKeys)| {
             check_name(name).map_err(|problem| format!("games.{name}: {problem}"))?;
             if let Some(origin) = keys.origins.iter().find(|origin| !is_origin(origin)) {
                 return Err(format!(
                     "games.{name}.origins: {origin:?} is not \"*\" or an origin such as \"https://example.com\""
                 ));
             }
-            let (files, skipped) = Files::read(keys)?;
+            let (files, skipped) =
+                Files::read_or(keys, built_in.iter().find(|game| game.name == name))?;
             skipped.iter().for_each(|problem| warn(problem));
             Ok((name.to_owned(), Arc::new(Game::new(Some(name), keys, files)?)))
         };
         let mut open_to_all = Files::default();
         open_to_all.game.decide = true;
         let nameless = Arc::new(Game::new(None, &GameKeys::default(), open_to_all)?);
-        Ok(Self { by_name: config.games().map(load).collect::<Result<_, _>>()?, nameless })
+        Ok(Self { by_name: all.iter().map(load).collect::<Result<_, _>>()?, nameless })
     }
 
     pub(crate) fn find(&self, name: &str) -> Result<Arc<Game>, Refusal> {
@@ -113,7 +125,7 @@ impl Games {
     pub(crate) async fn keep_fresh(&self) {
         loop {
             tokio::time::sleep(REREAD_EVERY).await;
-            for game in self.all().cloned() {
+            for game in self.all().filter(|game| game.keys.dir.is_some()).cloned() {
                 _ = tokio::task::spawn_blocking(move || match Files::read(&game.keys) {
                     Ok((files, _)) => *game.files.lock() = files.into(),
                     Err(problem) => tracing::warn!("{problem}; the earlier files stay in use"),

@@ -28,7 +28,10 @@ pub(crate) struct Gateway(Vec<Engine>);
 impl Gateway {
     pub(crate) fn new(engine: &Engine, config: &Config, clients: usize) -> Self {
         let settings = |number| {
-            ScopeSettings::new(format!("key {number}")).record(config.server().record).unpaced()
+            ScopeSettings::new(format!("key {number}"))
+                .record(config.server().record)
+                .unpaced()
+                .live()
         };
         Self((1..=clients).map(|number| engine.scope(settings(number))).collect())
     }

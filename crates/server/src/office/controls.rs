@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use axum::Json;
 use axum::extract::{Request, State};
 use playcall::guides::Trial;
-use playcall::{Config, Engine, Use, Value, json};
+use playcall::{Config, Engine, Error, Use, Value, json};
 use serde::Deserialize;
 
 use super::{blocking, read_form};
 use crate::http::Refusal;
-use crate::server::App;
+use crate::server::{App, Shared};
 
 #[derive(Default)]
 pub(crate) struct Controls {
@@ -27,9 +27,22 @@ impl Controls {
 
     pub(crate) fn steer(&self, scope: &Engine) {
         // Each name was checked when it was set.
-        self.brains
-            .iter()
-            .for_each(|(used_for, name)| _ = scope.set_provider(*used_for, Some(name)));
+        for used_for in Use::ALL {
+            _ = scope.set_provider(*used_for, self.brains.get(used_for).map(String::as_str));
+        }
+    }
+}
+
+impl Shared {
+    pub(crate) fn set_provider(&self, used_for: Use, name: Option<&str>) -> Result<(), Error> {
+        let mut scopes = std::iter::once(&self.engine).chain(self.gateway.scopes());
+        scopes.try_for_each(|scope| scope.set_provider(used_for, name))?;
+        self.engine.status_for(used_for);
+        self.controls.send_modify(|Controls { brains, .. }| match name {
+            Some(name) => _ = brains.insert(used_for, name.to_owned()),
+            None => _ = brains.remove(&used_for),
+        });
+        Ok(())
     }
 }
 
@@ -49,13 +62,7 @@ pub(super) async fn change(State(shared): App, request: Request) -> Result<Json<
         stopped.map(|stopped| engine.stop_spending(stopped)).transpose()?;
         limits.iter().try_for_each(|(guard, limit)| engine.set_limit(guard, *limit))?;
         for (used_for, name) in brains {
-            let name = Trial::provider_of(&name).unwrap_or(&name);
-            let mut scopes = std::iter::once(engine).chain(shared.gateway.scopes());
-            scopes.try_for_each(|scope| scope.set_provider(used_for, Some(name)))?;
-            engine.status_for(used_for);
-            shared
-                .controls
-                .send_modify(|controls| _ = controls.brains.insert(used_for, name.to_owned()));
+            shared.set_provider(used_for, Trial::provider_of(&name).or(Some(&name)))?;
         }
         shared
             .controls

@@ -61,7 +61,8 @@ impl Table {
         let scope = ScopeSettings::new(name)
             .pace(Pace::new().gap(GAP))
             .record(settings.record)
-            .without_text();
+            .without_text()
+            .live();
         // A simulated engine's clock moves only when something ticks, and a new scope starts from it.
         shared.engine.tick(0, shared.started.elapsed());
         let engine = shared.engine.scope(game.name.iter().fold(scope, ScopeSettings::game));

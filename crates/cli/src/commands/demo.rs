@@ -1,0 +1,75 @@
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use playcall::{Builder, Config, Engine, json};
+use playcall_kelp_bay::{DIVE_SECONDS, Host, Summary, play_headless};
+
+use super::serve;
+use crate::failure::Failure;
+use crate::runtime;
+use crate::show::Output;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// Have the autopilot play one dive on game time, with no browser
+    #[arg(long, conflicts_with_all = ["listen", "no_open"])]
+    headless: bool,
+    /// How long a headless dive lasts [default: 90]
+    #[arg(long, value_name = "N", requires = "headless", value_parser = clap::value_parser!(u32).range(1..=86_400))]
+    seconds: Option<u32>,
+    /// The seed of the bay and of every draw
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Start in kids' mode
+    #[arg(long)]
+    kids: bool,
+    /// Record the run in this file
+    #[arg(long, value_name = "FILE", conflicts_with = "replay")]
+    record: Option<PathBuf>,
+    /// Play a recording again, with no model; its own seed and length are used
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// Do not open a browser
+    #[arg(long)]
+    no_open: bool,
+    #[command(flatten)]
+    server: serve::Args,
+}
+
+pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failure> {
+    let builder = Engine::builder(args.seed.into_iter().fold(config, Config::seed));
+    let builder =
+        args.replay.iter().fold(args.record.iter().fold(builder, Builder::record), Builder::replay);
+    let (summary, engine) = if args.headless {
+        let engine = builder.build()?;
+        (play_headless(&engine, args.seconds.unwrap_or(DIVE_SECONDS), args.kids), engine)
+    } else {
+        let host = Host::new(builder, args.server.settings(), args.kids)?;
+        let engine = host.server().engine().clone();
+        (runtime::block_on(play_live(args, host, output))?, engine)
+    };
+    engine.save_recording()?;
+    let Summary { score, frames, checksum, decisions, divergence, .. } = &summary;
+    if let Some(divergence) = divergence {
+        return Err(Failure::other(divergence));
+    }
+    output.print(&summary, || {
+        format!(
+            "{score} points, after {frames} frames and {decisions} decisions; checksum {checksum}"
+        )
+    })
+}
+
+async fn play_live(args: &Args, host: Host, output: &mut Output) -> Result<Summary, Failure> {
+    let (stop, (listener, url)) = (runtime::told_to_stop()?, serve::listen(host.server()).await?);
+    let office = format!("{url}{}", host.server().office_path());
+    output.print(&json!({"url": url, "office": office}), || {
+        format!("Play Kelp Bay at {url}\nThe office is at {office}\nCtrl-C stops it.")
+    })?;
+    if !args.no_open && io::stdout().is_terminal() {
+        // The address is on the screen in any case.
+        _ = open::that_detached(&url);
+    }
+    Ok(host.run(listener, stop).await?)
+}

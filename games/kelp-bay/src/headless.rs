@@ -1,0 +1,20 @@
+use playcall::{Engine, Use};
+
+use crate::dive::{Dive, Input, Phase, Summary};
+
+/// Has the autopilot play one dive on game time, waiting for every answer. If the engine has a
+/// recording, it plays that to its end instead.
+pub fn play_headless(engine: &Engine, seconds: u32, kids: bool) -> Summary {
+    for used_for in [Use::Decide, Use::Goals, Use::Guides] {
+        engine.ready_for(used_for);
+    }
+    engine.wait_for_rate_guard();
+    let mut dive = Dive::new(engine);
+    let mut inputs =
+        vec![Input::Headless, Input::Restart { seconds, kids }, Input::Autopilot(true)];
+    let is_replay = engine.replay().is_some();
+    while !dive.has_played_out() && (is_replay || dive.phase != Phase::Over) {
+        dive.step(std::mem::take(&mut inputs));
+    }
+    dive.summary()
+}

@@ -1,0 +1,184 @@
+//! The game in real time. It sits in a room as the host; browsers sit there as players, and the
+//! room runs the guide and reviews the chat.
+
+mod page;
+mod panel;
+mod seat;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use playcall::hosting::GameKeys;
+use playcall::{Builder, Error, Record, Status, Use, Value, json};
+use playcall_server::{BuiltInGame, Refusal, Server, Settings};
+use tokio::net::TcpListener;
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::{MissedTickBehavior, interval};
+
+use crate::brains::guide;
+use crate::dive::{Dive, Input, Phase, Summary};
+use crate::sim::FRAMES_A_SECOND;
+use seat::{Heard, HostSeat, KIDS, Wish};
+
+/// Kelp Bay, and the server that it is a room of.
+pub struct Host {
+    server: Server,
+    dive: Dive,
+    inputs: Vec<Input>,
+    records: mpsc::Receiver<Record>,
+    /// The panel's latest card of each kind, for pages that come later.
+    cards: BTreeMap<String, Value>,
+    /// Shared with the route that tells pages which room to join.
+    kids: Arc<AtomicBool>,
+    is_model_on: bool,
+    beats: u64,
+}
+
+impl Host {
+    /// Starts the server's engine. It listens nowhere yet.
+    pub fn new(engine: Builder, settings: Settings, kids: bool) -> Result<Self, Error> {
+        let (mut keys, mut for_kids) = (GameKeys::default(), GameKeys::default());
+        for_kids.kids = Some(true);
+        keys.servers.insert(KIDS.to_owned(), for_kids);
+        let game = BuiltInGame::new(crate::NAME, include_str!("../../game.json"))
+            .agents(crate::AGENTS_JSON)
+            .keys(keys);
+
+        let (to_panel, records) = mpsc::channel(64);
+        let watch = move |record: &Record| {
+            if record.game.as_deref() == Some(crate::NAME) {
+                _ = to_panel.try_send(record.clone());
+            }
+        };
+        let server = Server::new(engine.watch(watch), settings.game(game))?;
+        Ok(Self {
+            dive: Dive::new(server.engine()),
+            inputs: vec![Input::Restart { seconds: crate::DIVE_SECONDS, kids }],
+            cards: BTreeMap::new(),
+            kids: Arc::new(kids.into()),
+            is_model_on: true,
+            beats: 0,
+            server,
+            records,
+        })
+    }
+
+    /// The server, for its address and its office.
+    pub fn server(&self) -> &Server {
+        &self.server
+    }
+
+    /// Serves the page and runs dives until `stop` completes. With nobody there, the game pauses.
+    pub async fn run(
+        mut self,
+        listener: TcpListener,
+        stop: impl Future<Output = ()>,
+    ) -> Result<Summary, Refusal> {
+        let (server, (playing, has_ended)) = (self.server.clone(), oneshot::channel::<()>());
+        let router = server.router().merge(page::routes(self.kids.clone()));
+        let play = async {
+            let _playing = playing;
+            tokio::select! {
+                refusal = self.play() => Err(refusal),
+                () = stop => Ok(()),
+            }
+        };
+        let (played, ()) =
+            tokio::join!(play, server.serve(listener, router, async { _ = has_ended.await }));
+        played.map(|()| self.dive.summary())
+    }
+
+    /// Takes the host's seat in the room for kids or the other, and again whenever that changes.
+    async fn play(&mut self) -> Refusal {
+        let mut frames = interval(Duration::from_secs(1) / FRAMES_A_SECOND);
+        frames.set_missed_tick_behavior(MissedTickBehavior::Skip);
+        loop {
+            let kids = self.kids.load(Relaxed);
+            let mut seat = match HostSeat::take(&self.server, kids) {
+                Ok(seat) => seat,
+                Err(refusal) => return refusal,
+            };
+            while kids == self.kids.load(Relaxed) {
+                tokio::select! {
+                    _ = frames.tick() => self.beat(&mut seat),
+                    Some(record) = self.records.recv() => {
+                        let card = panel::card(&record);
+                        seat.tell("card", &card);
+                        self.cards.insert(record.kind, card);
+                    }
+                    heard = seat.hear() => match heard {
+                        Heard::Wish(wish) => self.grant(wish),
+                        Heard::Errand(errand) => self.inputs.push(Input::Errand(errand)),
+                        Heard::Newcomer => self.cards.values().for_each(|card| seat.tell("card", card)),
+                        Heard::Closed => break,
+                    },
+                }
+            }
+            seat.tell("moved", &Value::Null);
+            frames.tick().await;
+        }
+    }
+
+    fn grant(&mut self, wish: Wish) {
+        let restart = |kids| Input::Restart { seconds: crate::DIVE_SECONDS, kids };
+        match wish {
+            Wish::Steer(x, y) => self.inputs.push(Input::Steer(x, y)),
+            Wish::Dash => self.inputs.push(Input::Dash),
+            Wish::Autopilot(on) => self.inputs.push(Input::Autopilot(on)),
+            Wish::Again => self.inputs.push(restart(self.kids.load(Relaxed))),
+            Wish::Kids(kids) => {
+                self.kids.store(kids, Relaxed);
+                self.inputs.push(restart(kids));
+            }
+            Wish::Model(on) => {
+                self.is_model_on = on;
+                // "none" is always on offer.
+                Use::ALL.iter().for_each(|used_for| {
+                    _ = self.server.set_provider(*used_for, (!on).then_some("none"))
+                });
+            }
+        }
+    }
+
+    fn beat(&mut self, seat: &mut HostSeat) {
+        self.beats += 1;
+        let (pilot, is_new_second) =
+            (seat.pilot(), self.beats.is_multiple_of(FRAMES_A_SECOND.into()));
+        self.server.steer(&self.dive.engine);
+        if pilot.is_some() && !self.dive.has_played_out() {
+            self.dive.step(std::mem::take(&mut self.inputs));
+        } else {
+            self.dive.world.rest();
+        }
+        if is_new_second {
+            let mut view = guide::view(&self.dive.world, pilot.unwrap_or(playcall::Seat::FIRST));
+            // A guide with no party stops thinking, and so stops spending.
+            if pilot.is_none() || self.dive.phase != Phase::Diving {
+                view["party"] = json!([]);
+            }
+            seat.show_guide(&view);
+        }
+        if pilot.is_some() {
+            let mut snapshot = self.dive.snapshot();
+            snapshot["model"] = self.model();
+            seat.tell("frame", &snapshot);
+        }
+    }
+
+    fn model(&self) -> Value {
+        let engine = &self.dive.engine;
+        let (state, text) = match (engine.replay(), engine.status()) {
+            (Some(_), _) if self.dive.has_played_out() => {
+                ("replay", "the replay has ended".to_owned())
+            }
+            (Some(_), _) => ("replay", "a replay, with no model".to_owned()),
+            _ if !self.is_model_on => ("off", "the model is cut off".to_owned()),
+            (_, status @ Status::Ready) => ("ready", status.to_string()),
+            (_, status) if status.is_starting() => ("starting", status.to_string()),
+            _ => ("none", "there is no model".to_owned()),
+        };
+        json!({"on": self.is_model_on, "state": state, "text": text})
+    }
+}
