@@ -96,7 +96,7 @@ async function enter() {
     addLine(node("li", "", node("b", "", nameOf(seat)), " ", text));
   });
   joined.on("line", ({ name, text }) => addLine(node("li", "", node("b", "", name), " ", text)));
-  joined.on("held", ({ message }) => addLine(node("li", "held", `Not sent. ${message}`)));
+  joined.on("held", ({ message }) => addLine(node("li", "held", message)));
   joined.on("event", ({ k, d, from }) => {
     if (!joined.peers.some(({ seat, role }) => seat === from && role === "host")) return;
     if (k === "frame") show(/** @type {Snapshot} */ (d));

@@ -30,9 +30,10 @@ impl Autopilot {
         let style = GoalStyle::new(
             "A diver wants to bring as much treasure as possible to the boat. What is the best next move?",
         );
-        // The same wrecks are another question once the air and the cargo have changed.
-        let chooser =
-            Chooser::new(engine, style.travel("stroke swim")).rules(rules.reuse_for_frames(0));
+        // The same wrecks are another question once the air and the cargo have changed. And any
+        // wreck will do, so the embedded model may steer on less than its usual 70%.
+        let chooser = Chooser::new(engine, style.travel("stroke swim"))
+            .rules(rules.reuse_for_frames(0).least_from_small_model(0.4).likeliest());
         Self { chooser, target: Target::Boat, asking: None }
     }
 

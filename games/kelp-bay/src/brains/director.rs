@@ -12,10 +12,7 @@ pub fn plan(kids: bool) -> DirectorPlan<Tactic> {
         .tactic_question(
             "Which tactic of the eels would be the most fun now? Let a hurt diver recover.",
         )
-        .wave_when(
-            "The diver is unhurt, with plenty of air and no eels near",
-            "The diver is hurt, low on air or has eels near",
-        )
+        .wave_when("No eels are near", "Eels are near, or the diver is hurt")
         .pressure_levels([
             "The diver is almost out of air",
             "The diver is hurt",

@@ -41,7 +41,7 @@ fn wording(question: &str) -> &str {
     match question {
         "tactic" => "Which tactic?",
         "wave" => "Send a wave?",
-        "pressure" => "How hard?",
+        "pressure" => "How hard, on average?",
         "goal" => "Do what?",
         "say" => "Say what?",
         "speak" => "Speak at all?",

@@ -8,10 +8,10 @@ playcall::options! {
     /// The embedded model matches text, so each option repeats the words of the state that it suits.
     #[derive(Serialize)]
     pub enum Tactic {
-        Chase = "The diver is in open water, so the eels chase",
-        Surround = "The diver is at a wreck, so the eels surround it",
-        Ambush = "The diver carries a lot of treasure, so the eels cut off the way home",
-        Retreat = "The diver is hurt or almost out of air, so the eels back off",
+        Chase = "Chase a diver who carries nothing",
+        Surround = "Surround a diver who is at a wreck",
+        Ambush = "Ambush a diver who carries a lot of treasure",
+        Retreat = "Retreat from a diver who is hurt",
     }
 }
 
