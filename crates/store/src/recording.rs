@@ -47,7 +47,10 @@ impl RecordingFile {
         for event in serde_json::Deserializer::from_reader(file).into_iter() {
             match event {
                 Ok(event) => tracks.add(event),
-                Err(error) if error.is_eof() => break,
+                Err(error) if error.is_eof() => {
+                    tracing::warn!("{} is cut off, and plays up to the cut", path.display());
+                    break;
+                }
                 Err(error) if error.is_io() => return Err(error.into()),
                 Err(error) => return Err(invalid(format!("line {} is damaged", error.line() + 1))),
             }

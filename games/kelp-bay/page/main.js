@@ -28,6 +28,8 @@ const scene = new Scene(/** @type {HTMLCanvasElement} */ (part("sea")));
 let room;
 /** @type {Record<string, boolean>} */
 let switches = {};
+/** The last message, to give back if it came too soon. */
+let typed = "";
 
 /** @param {Wish} wish */
 const wish = (wish) => room?.send("wish", wish);
@@ -55,6 +57,9 @@ function show({ phase, kids, autopilot, isTacticTheModels, model, world }) {
   part("tactic").hidden = !isTacticTheModels || phase !== "diving";
   part("ready").hidden = phase !== "ready";
   part("over").hidden = phase !== "over";
+  part("again").hidden = model.state === "replay";
+  field("model").disabled = ["replay", "none"].includes(model.state);
+  field("autopilot").disabled = field("kids").disabled = model.state === "replay";
   // Only a change is copied, or a frame that was on its way would undo a click.
   const now = { model: model.on, autopilot, kids };
   for (const [id, on] of Object.entries(now)) if (on !== switches[id]) field(id).checked = on;
@@ -96,7 +101,10 @@ async function enter() {
     addLine(node("li", "", node("b", "", nameOf(seat)), " ", text));
   });
   joined.on("line", ({ name, text }) => addLine(node("li", "", node("b", "", name), " ", text)));
-  joined.on("held", ({ message }) => addLine(node("li", "held", message)));
+  joined.on("held", ({ message, until }) => {
+    addLine(node("li", "held", message));
+    if (until) field("text").value ||= typed;
+  });
   joined.on("event", ({ k, d, from }) => {
     if (!joined.peers.some(({ seat, role }) => seat === from && role === "host")) return;
     if (k === "frame") show(/** @type {Snapshot} */ (d));
@@ -114,7 +122,8 @@ for (const id of ["model", "autopilot", "kids"]) {
 part("again").addEventListener("click", () => wish("again"));
 part("chat").addEventListener("submit", (event) => {
   event.preventDefault();
-  if (field("text").value.trim()) room?.say(field("text").value);
+  typed = field("text").value;
+  if (typed.trim()) room?.say(typed);
   field("text").value = "";
   field("text").blur();
 });

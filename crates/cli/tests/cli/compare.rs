@@ -52,6 +52,7 @@ fn the_interval_is_of_the_paired_differences() {
             .out
             .contains("+0.00 to +0.00 over 3 paired seeds: a tie")
     );
+    assert!(shell("--seeds 2", r#"echo '{"score": 0.0004}'"#).out.contains("mean score 4.00e-4"));
     assert!(shell("--seeds 1", script).out.contains("too few paired seeds"));
 }
 
@@ -59,15 +60,23 @@ fn the_interval_is_of_the_paired_differences() {
 #[cfg(unix)]
 fn a_run_that_crashes_hangs_or_gives_no_score_is_reported() {
     let script = r#"case $PLAYCALL_PROVIDER$PLAYCALL_SEED in
-        embedded1) echo boom >&2; exit 3;; embedded2) sleep 600 & wait;; embedded3) echo done;; *) echo '{"score": 1}';; esac"#;
+        embedded1) echo boom >&2; echo note >&2; exit 3;; embedded2) echo stuck; sleep 600 & wait;; embedded3) echo done;; *) echo '{"score": 1}';; esac"#;
     let report = shell("--seeds 4 --timeout-seconds 2 --json", script).lines().pop().unwrap();
     let failed = report["providers"][1]["failed"].as_array().unwrap();
     assert_eq!((failed.len(), &report["differences"][0]["pairs"]), (3, &json!(1)));
-    for (failed, wanted) in failed.iter().zip(["boom", "hung", "last line"]) {
+    for (failed, wanted) in failed.iter().zip(["3)\nboom\nnote", "after 2 s\nstuck", "last line"]) {
         assert!(failed["cause"].as_str().unwrap().contains(wanted), "{failed}");
     }
     assert_eq!(shell("--seeds 1", "exit 1").code, 1);
     Desk::new()
         .run("compare --providers none -- no-such-game")
         .assert_refused("cannot run no-such-game");
+}
+
+#[test]
+fn a_model_that_never_answered_gets_no_verdict() {
+    let desk = Desk::using("typesafe", &dead_server(), "");
+    let game = [env!("CARGO_BIN_EXE_playcall"), "demo", "--headless", "--seconds", "2", "--json"];
+    let out = run(desk.command("compare --providers none,main --seeds 2 --").args(game)).out;
+    assert!(out.contains("main against none: no verdict, since main answered nothing: "), "{out}");
 }

@@ -20,6 +20,11 @@ fn a_headless_dive_replays_with_no_provider_and_names_a_divergence() {
         "{}",
         ran.err
     );
+
+    desk.write("dive.playcall", text.replace(r#""dive""#, r#""another game's""#));
+    assert!(replay().code == 1 && replay().err.contains("no such scope"));
+    desk.write("dive.playcall", &text[..text.rfind(r#""tick""#).unwrap()]);
+    assert!(replay().code == 0 && replay().err.contains("cut off"));
 }
 
 #[test]

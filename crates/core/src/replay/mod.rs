@@ -33,7 +33,7 @@ pub enum Replay {
 pub struct Divergence {
     /// The scope's name.
     pub scope: String,
-    /// The ask's number within it, which is `n` in history.
+    /// The ask's number within it, which is `n` in history; 0 if the scope itself is not in the recording.
     pub number: u64,
     /// The kind of decision.
     pub kind: String,
@@ -46,6 +46,9 @@ pub struct Divergence {
 impl fmt::Display for Divergence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { scope, number, kind, frame, message } = self;
+        if *number == 0 {
+            return write!(f, "the replay diverged in scope {scope:?}: {message}");
+        }
         write!(
             f,
             "the replay diverged on frame {frame}, at decision {number} ({kind}) of scope {scope:?}: {message}"

@@ -12,6 +12,8 @@ use crate::answer::{Decided, How, Refusal, Why};
 use crate::message::{Moment, Origin};
 use crate::request::{Questions, Request};
 
+const NO_SUCH_SCOPE: &str = "the recording has no such scope";
+
 #[derive(Debug)]
 pub(crate) struct Playback {
     scope: String,
@@ -32,6 +34,13 @@ impl Playback {
         let all_landed = landings.values().all(|landed| landed.via == Via::Cancel);
         match &self.divergence {
             Some(divergence) => Replay::Diverged(divergence.clone()),
+            None if self.track.opened.is_none() => Replay::Diverged(Divergence {
+                scope: self.scope.clone(),
+                number: 0,
+                kind: String::new(),
+                frame: now.frame,
+                message: NO_SUCH_SCOPE.to_owned(),
+            }),
             None if now >= *end && asks.is_empty() && inputs.is_empty() && all_landed => {
                 Replay::Finished
             }
@@ -58,7 +67,7 @@ impl Playback {
         self.open.insert(number, kind);
         let difference = match self.track.asks.remove(&number) {
             _ if self.divergence.is_some() => return,
-            None if self.track.opened.is_none() => "the recording has no such scope".to_owned(),
+            None if self.track.opened.is_none() => NO_SUCH_SCOPE.to_owned(),
             None if moment >= self.track.end => return,
             None => "the recording has no such decision".to_owned(),
             Some(asked) if asked.kind != kind => {

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use playcall::hosting::GameKeys;
-use playcall::{Builder, Error, Record, Status, Use, Value, json};
+use playcall::{Builder, Error, Record, Replay, Status, Use, Value, json};
 use playcall_server::{BuiltInGame, Refusal, Server, Settings};
 use tokio::net::TcpListener;
 use tokio::sync::{mpsc, oneshot};
@@ -170,6 +170,7 @@ impl Host {
     fn model(&self) -> Value {
         let engine = &self.dive.engine;
         let (state, text) = match (engine.replay(), engine.status()) {
+            (Some(Replay::Diverged(divergence)), _) => ("replay", divergence.to_string()),
             (Some(_), _) if self.dive.has_played_out() => {
                 ("replay", "the replay has ended".to_owned())
             }

@@ -46,6 +46,8 @@ struct Difference {
     mean: Option<f64>,
     /// Student's t at 95%. It takes two pairs.
     interval: Option<[f64; 2]>,
+    /// Why the scores say nothing of the models, if they do not.
+    void: Option<String>,
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
@@ -114,7 +116,26 @@ impl Difference {
             .ok()
             .map(|t| t.inverse_cdf(0.975) * gaps.iter().std_dev() / pairs.sqrt());
         let interval = mean.zip(reach).map(|(mean, reach)| [mean - reach, mean + reach]);
-        Self { provider: name.clone(), against: against.clone(), pairs: gaps.len(), mean, interval }
+        let absence = |(name, runs): (&String, &Vec<Run>)| {
+            let causes: Option<Vec<_>> = runs
+                .iter()
+                .filter(|run| run.outcome.is_ok())
+                .map(|run| run.absence.as_ref())
+                .collect();
+            causes?
+                .first()
+                .filter(|_| name != "none")
+                .map(|cause| format!("{name} answered nothing: {cause}"))
+        };
+        let void = [(name, runs), (against, baseline)].into_iter().find_map(absence);
+        Self {
+            provider: name.clone(),
+            against: against.clone(),
+            pairs: gaps.len(),
+            mean,
+            interval,
+            void,
+        }
     }
 }
 
@@ -130,7 +151,8 @@ impl fmt::Display for Report {
 
 impl fmt::Display for Provider {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let score = self.mean.map_or("no score".to_owned(), |mean| format!("mean score {mean:.2}"));
+        let score =
+            self.mean.map_or("no score".to_owned(), |mean| format!("mean score {}", Figure(mean)));
         writeln!(
             f,
             "{}: {score}; {} of {} runs finished",
@@ -156,12 +178,18 @@ impl fmt::Display for Provider {
             )?;
         }
         if !self.figures.is_empty() {
-            let figures =
-                self.figures.iter().map(|(name, mean)| format!("{} {mean:.2}", plain(name)));
+            let figures = self
+                .figures
+                .iter()
+                .map(|(name, mean)| format!("{} {}", plain(name), Figure(*mean)));
             writeln!(f, "  other means: {}", Vec::from_iter(figures).join(", "))?;
         }
         self.failed.iter().try_for_each(|Failed { seed, cause }| {
-            writeln!(f, "  seed {seed} failed: {}", plain(cause))
+            writeln!(
+                f,
+                "  seed {seed} failed: {}",
+                Vec::from_iter(cause.lines().map(plain)).join("\n    ")
+            )
         })
     }
 }
@@ -169,6 +197,9 @@ impl fmt::Display for Provider {
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (provider, against, pairs) = (plain(&self.provider), plain(&self.against), self.pairs);
+        if let Some(cause) = &self.void {
+            return write!(f, "{provider} against {against}: no verdict, since {}", plain(cause));
+        }
         let Some((mean, [low, high])) = self.mean.zip(self.interval) else {
             return write!(
                 f,
@@ -184,7 +215,23 @@ impl fmt::Display for Difference {
         };
         write!(
             f,
-            "{provider} against {against}: {mean:+.2}, 95% interval {low:+.2} to {high:+.2} over {pairs} paired seeds: {verdict}"
+            "{provider} against {against}: {:+}, 95% interval {:+} to {:+} over {pairs} paired seeds: {verdict}",
+            Figure(mean),
+            Figure(low),
+            Figure(high)
         )
+    }
+}
+
+/// Two decimals, unless that would hide the number.
+struct Figure(f64);
+
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sign = if f.sign_plus() && self.0.is_sign_positive() { "+" } else { "" };
+        match self.0 == 0.0 || (0.01..1e12).contains(&self.0.abs()) {
+            true => write!(f, "{sign}{:.2}", self.0),
+            false => write!(f, "{sign}{:.2e}", self.0),
+        }
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use playcall::{By, Config, Record, Value};
+use playcall::{By, Config, How, Record, Value, Why};
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use rev_lines::RawRevLines;
 
@@ -28,6 +28,8 @@ pub struct Run {
     pub took: Duration,
     /// The decisions, by who made them.
     pub answered: BTreeMap<String, u64>,
+    /// Why the model answered nothing, if it was asked and never did.
+    pub absence: Option<String>,
     pub usd: f64,
 }
 
@@ -77,7 +79,11 @@ impl Game<'_> {
         let (started, mut game) = (Instant::now(), Running(command.spawn().map_err(unstarted)?));
         let outcome = match tokio::time::timeout(self.timeout, game.0.wait()).await {
             Ok(status) => outcome(status.map_err(Failure::other)?, &stdout, &stderr),
-            Err(_) => Err(format!("it hung, and was killed after {} s", self.timeout.as_secs())),
+            Err(_) => Err(with_last_words(
+                format!("it hung, and was killed after {} s", self.timeout.as_secs()),
+                &stdout,
+                &stderr,
+            )),
         };
         drop(game);
 
@@ -85,8 +91,25 @@ impl Game<'_> {
         let mut answered = BTreeMap::new();
         records.iter().for_each(|record| *answered.entry(answerer(record)).or_default() += 1);
         let usd = records.iter().fold(0.0, |sum, record| sum + record.cost.dollars());
-        Ok(Run { seed, outcome, took: started.elapsed(), answered, usd })
+        Ok(Run {
+            seed,
+            outcome,
+            took: started.elapsed(),
+            answered,
+            absence: absence(&records),
+            usd,
+        })
     }
+}
+
+fn absence(records: &[Record]) -> Option<String> {
+    let was_heard =
+        |Record { decided, .. }: &Record| decided.by != By::Floor || decided.how == How::Asked;
+    let excuse = records
+        .iter()
+        .filter(|record| record.decided.why != Some(Why::Stale))
+        .find_map(|record| record.decided.message.clone());
+    excuse.filter(|_| !records.iter().any(was_heard))
 }
 
 fn answerer(Record { decided, .. }: &Record) -> String {
@@ -102,13 +125,10 @@ fn outcome(
     stdout: &Path,
     stderr: &Path,
 ) -> Result<BTreeMap<String, f64>, String> {
-    let quoted = |line: String| line.chars().take(200).collect::<String>();
     if !status.success() {
-        return Err(format!("it crashed ({status}) {}", quoted(last_line(stderr)))
-            .trim()
-            .to_owned());
+        return Err(with_last_words(format!("it crashed ({status})"), stdout, stderr));
     }
-    let line = last_line(stdout);
+    let line = last_lines(stdout).next().unwrap_or_default();
     let last: Value =
         playcall::input::parse(&line).map(|document| document.value).unwrap_or_default();
     let numbers = last
@@ -122,10 +142,21 @@ fn outcome(
     }
 }
 
-fn last_line(path: &Path) -> String {
+/// Several lines, since a panic or a traceback does not end with its cause.
+fn with_last_words(failure: String, stdout: &Path, stderr: &Path) -> String {
+    let lines = last_lines(stderr).take(4).chain(last_lines(stdout).take(1)).map(quoted);
+    let words: Vec<_> = lines.chain([failure]).collect();
+    Vec::from_iter(words.into_iter().rev()).join("\n")
+}
+
+fn quoted(line: String) -> String {
+    line.chars().take(200).collect()
+}
+
+/// Those that are not blank, the last first.
+fn last_lines(path: &Path) -> impl Iterator<Item = String> {
     let lines = File::open(path).into_iter().flat_map(RawRevLines::new).map_while(Result::ok);
     lines
         .map(|line| String::from_utf8_lossy(&line).trim().to_owned())
-        .find(|line| !line.is_empty())
-        .unwrap_or_default()
+        .filter(|line| !line.is_empty())
 }
