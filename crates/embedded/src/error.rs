@@ -1,6 +1,8 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
+use tokio_util::sync::CancellationToken;
+
 /// Why the embedded model cannot be had. The message says what to do.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
@@ -33,6 +35,14 @@ impl ModelError {
 
     pub(crate) fn failed(cause: impl ToString) -> Self {
         Self(Cause::Failed(cause.to_string()))
+    }
+
+    pub(crate) fn if_stopped(stop: &CancellationToken) -> Result<(), Self> {
+        if stop.is_cancelled() { Err(Self::stopped()) } else { Ok(()) }
+    }
+
+    pub(crate) fn stopped() -> Self {
+        Self::failed("the engine stopped")
     }
 
     pub(crate) fn offline(error: &dyn Error) -> Self {

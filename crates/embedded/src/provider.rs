@@ -81,9 +81,7 @@ impl Drop for Embedded {
     fn drop(&mut self) {
         let Some((calls, thread)) = self.runner.take().flatten() else { return };
         drop(calls);
-        // A download cannot be interrupted, and quitting must not wait for one.
-        if !self.status().is_starting() {
-            _ = thread.join();
-        }
+        self.shared.stop.cancel();
+        _ = thread.join();
     }
 }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use playcall_core::provider::{Call, Failure, Status};
+use tokio_util::sync::CancellationToken;
 
 use crate::speed::Speed;
 use crate::task::{Priors, Task};
@@ -20,6 +21,8 @@ pub(crate) struct Shared {
     pub(crate) tokenizer: OnceLock<Tokenizer>,
     pub(crate) priors: Priors,
     pub(crate) speed: Mutex<Speed>,
+    /// Ends a download or a load, so that quitting does not wait for one.
+    pub(crate) stop: CancellationToken,
 }
 
 impl Default for Shared {
@@ -30,6 +33,7 @@ impl Default for Shared {
             tokenizer: OnceLock::new(),
             priors: Priors::default(),
             speed: Mutex::default(),
+            stop: CancellationToken::new(),
         }
     }
 }
@@ -45,6 +49,7 @@ pub(crate) fn run(
             *shared.status.lock() = Status::Ready;
             serve(shared, &mut network, calls);
         }
+        Err(_) if shared.stop.is_cancelled() => {}
         Err(error) => {
             tracing::warn!("{error}");
             *shared.status.lock() = Status::Unavailable(error.to_string());
@@ -59,12 +64,13 @@ fn load(
 ) -> Result<Network, ModelError> {
     let watcher = shared.clone();
     let report = move |done, total| *watcher.status.lock() = Status::Downloading { done, total };
-    let folder = folder.map_or_else(|| files::download(report), Ok)?;
+    let folder = folder.map_or_else(|| files::download(report, &shared.stop), Ok)?;
     *shared.status.lock() = Status::Loading;
 
+    ModelError::if_stopped(&shared.stop)?;
     let tokenizer = Tokenizer::load(&folder)?;
     shared.tokenizer.get_or_init(|| tokenizer);
-    let mut network = Network::load(&folder, threads)?;
+    let mut network = Network::load_until(&folder, threads, &shared.stop)?;
 
     // A first timing, so that the queue can plan from the first ask.
     const WARM_UP_TOKENS: u32 = 48;

@@ -2,17 +2,19 @@
 
 mod attention;
 mod ops;
+mod threads;
 mod weights;
 
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use tokio_util::sync::CancellationToken;
 
 use crate::ModelError;
 use crate::files::WEIGHTS;
 use attention::{Outputs, POSITIONS, Positions};
 use ops::{LayerNorm, Linear, gelu};
+use threads::Threads;
 use weights::Weights;
 
 /// The most tokens in one sequence.
@@ -31,7 +33,7 @@ pub struct Network {
     layers: Vec<Layer>,
     pooler: Linear,
     classifier: Linear,
-    threads: ThreadPool,
+    threads: Threads,
 }
 
 /// A batch part of the way through the network, which can be set aside between layers.
@@ -52,17 +54,24 @@ struct Scratch {
 impl Network {
     /// Loads the weights in a model folder.
     pub fn load(folder: &Path, threads: NonZeroUsize) -> Result<Self, ModelError> {
+        Self::load_until(folder, threads, &CancellationToken::new())
+    }
+
+    pub(crate) fn load_until(
+        folder: &Path,
+        threads: NonZeroUsize,
+        stop: &CancellationToken,
+    ) -> Result<Self, ModelError> {
         let weights = Weights::open(&folder.join(WEIGHTS))?;
-        let threads = ThreadPoolBuilder::new()
-            .num_threads(threads.get())
-            .thread_name(|at| format!("playcall-model-{at}"))
-            .build()
-            .map_err(ModelError::failed)?;
+        let threads = Threads::start(threads)?;
         let layers = threads.install(|| {
             let relative = "deberta.encoder.rel_embeddings.weight";
             let mut positions = weights.tensor(relative, &[POSITIONS, HIDDEN])?;
             LayerNorm::load(&weights, "deberta.encoder")?.apply(&mut positions);
-            (0..LAYERS).map(|at| Layer::load(&weights, at, &positions)).collect::<Result<_, _>>()
+            let load = |at| {
+                ModelError::if_stopped(stop).and_then(|()| Layer::load(&weights, at, &positions))
+            };
+            (0..LAYERS).map(load).collect::<Result<_, _>>()
         })?;
         let words = "deberta.embeddings.word_embeddings.weight";
         Ok(Self {

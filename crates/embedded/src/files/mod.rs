@@ -2,10 +2,11 @@
 
 mod hub;
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, thread};
 
 pub(crate) use hub::download;
+use tokio_util::sync::CancellationToken;
 
 use crate::ModelError;
 use crate::error::Cause;
@@ -21,7 +22,12 @@ const FILES: [&str; 4] = ["README.md", "config.json", TOKENIZER, WEIGHTS];
 
 /// Downloads the model into the Hugging Face cache unless it is there, and returns its folder.
 pub fn fetch_model() -> Result<PathBuf, ModelError> {
-    download(|_, _| {})
+    // On a thread of its own, since the caller's may be running an async runtime.
+    let fetching = thread::Builder::new().spawn(|| download(|_, _| {}, &CancellationToken::new()));
+    fetching
+        .map_err(ModelError::failed)?
+        .join()
+        .map_err(|_| ModelError::failed("the download panicked"))?
 }
 
 /// Fetches the model, then copies it with its licence and model card into a folder to ship.

@@ -47,8 +47,8 @@ impl Runner {
         let thread =
             thread::Builder::new().name("playcall-network".to_owned()).spawn(move || {
                 _ = runtime.block_on(stopped);
-                // A name lookup cannot be interrupted, and quitting must not wait for one.
-                runtime.shutdown_background();
+                // A name lookup cannot be interrupted, and quitting waits only this long for one.
+                runtime.shutdown_timeout(Duration::from_secs(2));
             })?;
         Ok(Self { runtime: handle, stop, thread })
     }
