@@ -117,6 +117,15 @@ impl GoalStyle {
         state: &(impl Serialize + ?Sized),
         goals: impl IntoIterator<Item = Goal<I>>,
     ) -> GoalChoice<I> {
+        self.choice_about(State::of(state), goals)
+    }
+
+    /// The same, for a state that has been serialized already.
+    pub fn choice_about<I: Serialize>(
+        &self,
+        state: State,
+        goals: impl IntoIterator<Item = Goal<I>>,
+    ) -> GoalChoice<I> {
         let score = |goal: Goal<I>| {
             let penalty = if goal.failures == 0 {
                 0.0
@@ -146,7 +155,7 @@ impl GoalStyle {
             }
         }
         let instructions = json!({"question": self.question, "focus": self.focus});
-        GoalChoice { state: State::of(state), instructions, shortlist }
+        GoalChoice { state, instructions, shortlist }
     }
 }
 

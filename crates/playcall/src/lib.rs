@@ -7,6 +7,7 @@
 pub mod check;
 mod config;
 mod driver;
+pub mod dynamic;
 mod engine;
 mod error;
 pub mod input;

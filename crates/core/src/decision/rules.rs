@@ -1,7 +1,10 @@
 use std::time::Duration;
 
+use serde::Deserialize;
+
 /// Which asks the model takes first when it has more than it can do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Priority {
     /// Background colour: the first to be shed.

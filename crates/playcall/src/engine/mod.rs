@@ -3,6 +3,7 @@
 mod agent;
 mod builder;
 mod hosting;
+pub(crate) mod loading;
 mod replay;
 mod scope;
 mod spending;
@@ -13,10 +14,10 @@ pub use builder::Builder;
 pub use scope::ScopeSettings;
 pub use ticket::{Ticket, Waiting};
 
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
-use std::time::{Duration, Instant};
-use std::{fmt, thread};
+use std::time::Duration;
 
 use playcall_core::answer::Decided;
 use playcall_core::decision::{Decision, Rules, Use};
@@ -28,6 +29,7 @@ use playcall_core::scope::Totals;
 
 use crate::driver::{ByteBudget, Driver, Recorder};
 use crate::{Config, Error};
+use loading::{wait_for_model, wait_while};
 use scope::{Asker, Names, SharedScope};
 
 /// The worker says at once that there is no model; this only bounds the wait for it to say so.
@@ -108,20 +110,16 @@ impl Engine {
     /// Asks and blocks for the answer, for turn-based and headless games. Part of the deadline may
     /// go on waiting for the model to load.
     pub fn decide<D: Decision>(&self, decision: D) -> Decided<D::Answer> {
-        if !self.status_for(D::USE).is_starting() {
-            return self.ask(decision).wait();
-        }
-        let runtime = &self.scope.runtime;
-        let deadline = decision.rules().or(runtime.rules).deadline();
-        let (deadline, started) =
-            (deadline.unwrap_or(runtime.deadlines[D::USE as usize]), Instant::now());
-        wait_while(|| self.status_for(D::USE).is_starting(), deadline);
-        let waited = started.elapsed();
-        // With no time left the model is still loading, and the ask says so at once.
-        let left = deadline.checked_sub(waited).unwrap_or(deadline);
-        let mut decided = self.ask(decision.with(Rules::new().within(left))).wait();
+        let is_starting = || self.status_for(D::USE).is_starting();
+        let (rules, waited) = wait_for_model(self.deadline_of(&decision), is_starting);
+        let mut decided = self.ask(decision.with(rules)).wait();
         decided.ms += waited.as_millis() as u64;
         decided
+    }
+
+    pub(crate) fn deadline_of<D: Decision>(&self, decision: &D) -> Duration {
+        let runtime = &self.scope.runtime;
+        decision.rules().or(runtime.rules).deadline().unwrap_or(runtime.deadlines[D::USE as usize])
     }
 
     /// How the model for a game's own decisions stands, for a loading screen.
@@ -151,8 +149,12 @@ impl Engine {
 
     /// Blocks until the model for a use and its fallbacks have loaded, or have failed to.
     pub fn ready_for(&self, used_for: Use) -> Status {
-        wait_while(|| self.statuses(used_for).iter().any(Status::is_starting), Duration::MAX);
+        wait_while(|| self.is_starting(used_for), Duration::MAX);
         self.status_for(used_for)
+    }
+
+    pub(crate) fn is_starting(&self, used_for: Use) -> bool {
+        self.statuses(used_for).iter().any(Status::is_starting)
     }
 
     /// Finds what would make this engine answer `bad`, the limits of a loaded model included. It
@@ -209,13 +211,6 @@ impl Engine {
     /// Blocks until history and the ledger hold every decision whose ticket and call have ended.
     pub fn flush(&self) {
         self.scope.runtime.driver.flush();
-    }
-}
-
-fn wait_while(is_starting: impl Fn() -> bool, at_most: Duration) {
-    let started = Instant::now();
-    while is_starting() && started.elapsed() < at_most {
-        thread::sleep(Duration::from_millis(2));
     }
 }
 

@@ -18,6 +18,12 @@ impl Engine {
     /// Blocks until the rate guard has room for a call, for a headless run that would otherwise ask
     /// faster than the guard allows and get the floor. With no paid provider it returns at once.
     pub fn wait_for_rate_guard(&self) {
+        while self.is_rate_guard_full() {
+            std::thread::sleep(Duration::from_millis(250));
+        }
+    }
+
+    pub(crate) fn is_rate_guard_full(&self) -> bool {
         let runtime = &self.scope.runtime;
         let is_paid = Use::ALL
             .iter()
@@ -27,12 +33,9 @@ impl Engine {
             rate.guard == "asks_per_minute"
                 && rate.limit.is_some_and(|limit| (1.0..=rate.spent).contains(&limit))
         };
-        while is_paid
+        is_paid
             && runtime.driver.has_real_clock()
             && self.spending().is_ok_and(|guards| guards.iter().any(is_full))
-        {
-            std::thread::sleep(Duration::from_millis(250));
-        }
     }
 
     /// Changes a limit of this engine, named as in [`Spending::guard`], for the rest of its run.

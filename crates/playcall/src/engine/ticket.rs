@@ -3,6 +3,7 @@ use std::pin::Pin;
 use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll, Wake, Waker};
 use std::thread::{self, Thread};
+use std::time::{Duration, Instant};
 
 use atomic_waker::AtomicWaker;
 use futures_timer::Delay;
@@ -112,6 +113,15 @@ impl<E: Options> Ticket<E> {
 impl<A: Clone> Ticket<A> {
     /// Blocks until the answer or the deadline, with no need to tick. Frames are not counted.
     pub fn wait(self) -> Decided<A> {
+        loop {
+            if let Some(decided) = self.wait_at_most(Duration::MAX) {
+                return decided.clone();
+            }
+        }
+    }
+
+    /// Blocks as [`wait`](Self::wait) does, but returns `None` after `time`, with the ask still open.
+    pub fn wait_at_most(&self, time: Duration) -> Option<&Decided<A>> {
         struct Unpark(Thread);
 
         impl Wake for Unpark {
@@ -120,20 +130,22 @@ impl<A: Clone> Ticket<A> {
             }
         }
 
-        let waker = Waker::from(Arc::new(Unpark(thread::current())));
+        let (waker, started) = (Waker::from(Arc::new(Unpark(thread::current()))), Instant::now());
         loop {
+            let left = time.saturating_sub(started.elapsed());
             match self.try_take(&waker) {
-                Ok(decided) => return decided,
-                Err(Wait::AtMost(time)) => thread::park_timeout(time),
-                Err(Wait::Over) => thread::park(),
+                Ok(decided) => return Some(decided),
+                Err(_) if left.is_zero() => return None,
+                Err(Wait::AtMost(due_in)) => thread::park_timeout(left.min(due_in)),
+                Err(Wait::Over) => thread::park_timeout(left),
             }
         }
     }
 
-    fn try_take(&self, waker: &Waker) -> Result<Decided<A>, Wait> {
+    fn try_take(&self, waker: &Waker) -> Result<&Decided<A>, Wait> {
         self.slot.waiter.register(waker);
         let wait = self.scope.try_land(self.number);
-        self.poll().cloned().ok_or(wait)
+        self.poll().ok_or(wait)
     }
 }
 
@@ -178,7 +190,7 @@ impl<A: Clone> Future for Waiting<A> {
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Decided<A>> {
         loop {
             let time = match self.ticket.try_take(context.waker()) {
-                Ok(decided) => return Poll::Ready(decided),
+                Ok(decided) => return Poll::Ready(decided.clone()),
                 Err(Wait::Over) => return Poll::Pending,
                 Err(Wait::AtMost(time)) => time,
             };

@@ -1,0 +1,73 @@
+//! Playcall for Bevy. Add [`PlaycallPlugin`], put an [`Ask`] on an entity, and observe [`Answered`].
+
+mod ask;
+mod guides;
+
+pub use ask::{Answered, Ask};
+pub use guides::{GuideRoom, Ordered};
+
+use std::ops::Deref;
+
+use bevy_app::{App, Plugin, PreUpdate};
+use bevy_ecs::prelude::*;
+use bevy_time::{Time, Virtual};
+use playcall::Engine;
+
+/// Ticks an engine each frame, on virtual time, and delivers its answers in `PreUpdate`.
+#[must_use]
+pub struct PlaycallPlugin {
+    engine: Engine,
+    waits: bool,
+}
+
+impl PlaycallPlugin {
+    /// The plugin for this engine, which may be recording or replaying.
+    pub fn new(engine: Engine) -> Self {
+        Self { engine, waits: false }
+    }
+
+    /// Has each frame block for the answers to the last one's asks, for headless and turn-based games.
+    pub fn waiting(self) -> Self {
+        Self { waits: true, ..self }
+    }
+}
+
+impl Plugin for PlaycallPlugin {
+    fn build(&self, app: &mut App) {
+        let playcall =
+            Playcall { engine: self.engine.clone(), waits: self.waits, frame: 0, asks: 0 };
+        let systems = (tick, ask::deliver, guides::deliver).chain().in_set(PlaycallSystems);
+        app.insert_resource(playcall).add_systems(PreUpdate, systems);
+    }
+}
+
+/// The systems that tick the engine and trigger [`Answered`] and [`Ordered`].
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PlaycallSystems;
+
+/// The plugin's engine, for its status, seed, inputs and the rest.
+#[derive(Resource)]
+pub struct Playcall {
+    engine: Engine,
+    waits: bool,
+    frame: u64,
+    asks: u64,
+}
+
+impl Deref for Playcall {
+    type Target = Engine;
+
+    fn deref(&self) -> &Engine {
+        &self.engine
+    }
+}
+
+fn tick(mut playcall: ResMut<Playcall>, time: Res<Time<Virtual>>) {
+    playcall.frame += 1;
+    playcall.tick(playcall.frame, time.elapsed());
+}
+
+/// Runs the examples in the docs as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

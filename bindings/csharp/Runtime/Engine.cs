@@ -1,0 +1,99 @@
+using System;
+using System.Collections.Generic;
+
+namespace Playcall
+{
+    /// <summary>One scope of a running engine. Any thread may use it. A state is JSON text.</summary>
+    public sealed class Engine : IDisposable
+    {
+        private readonly EngineHandle handle;
+        private readonly Engine parent;
+
+        /// <summary>Starts an engine. A model that must load does so in the background.</summary>
+        public Engine(EngineOptions options = null) =>
+            Native.Check(Native.playcall_engine_new(Native.Utf8(options?.Fields.ToString()), out handle));
+
+        private Engine(Engine parent, string name)
+        {
+            Native.Check(Native.playcall_engine_scope(parent.handle, Native.Utf8(name), out handle));
+            this.parent = parent;
+        }
+
+        /// <summary>How the model stands, for a loading screen.</summary>
+        public Standing Status => new Standing(Values.Take<Fields>(Native.playcall_status(handle, out var value), value));
+
+        /// <summary>How this scope's replay stands.</summary>
+        public Standing Replay => new Standing(Values.Take<Fields>(Native.playcall_replay(handle, out var value), value));
+
+        /// <summary>The running totals: asked, ai, local, floor, msP50 and nanoUsd.</summary>
+        public Fields Totals => Values.Take<Fields>(Native.playcall_totals(handle, out var value), value);
+
+        /// <summary>The seed, which in a replay is the recording's. Seed your world from it.</summary>
+        public ulong Seed
+        {
+            get
+            {
+                Native.Check(Native.playcall_seed(handle, out var seed));
+                return seed;
+            }
+        }
+
+        internal EngineHandle Handle => handle;
+
+        /// <summary>Every engine's warnings since the last call.</summary>
+        public static IReadOnlyList<string> TakeWarnings() =>
+            Values.TakeList(Native.playcall_warnings(out var value), value, warning => (string)warning);
+
+        /// <summary>A new scope, such as a match, with its own frames, draws and totals.</summary>
+        public Engine Scope(string name) => new Engine(this, name);
+
+        /// <summary>Moves to a frame, at the game's total time. Answers land here. Until the first call, polling ticks by itself.</summary>
+        public void Tick(long frame, double seconds) => Native.Check(Native.playcall_tick(handle, checked((ulong)frame), seconds));
+
+        /// <summary>Asks, and returns at once. The floor holds the picks that your own script would make.</summary>
+        public Ticket<Result> Ask(string state, Questions questions, Fields floor = null, Rules rules = null) =>
+            new Ticket<Result>(this, state, Request(questions, floor, rules), fields => new Result(fields));
+
+        /// <summary>Asks, and blocks for the result.</summary>
+        public Result Decide(string state, Questions questions, Fields floor = null, Rules rules = null) =>
+            new Result(Decide(state, Request(questions, floor, rules)));
+
+        /// <summary>Blocks until the model has loaded, or has failed to.</summary>
+        public Standing Ready()
+        {
+            Native.Check(Native.playcall_ready(handle));
+            return Status;
+        }
+
+        /// <summary>Sets the names that the sanitizer scrubs from later asks.</summary>
+        public void SetPlayerNames(IEnumerable<string> names) =>
+            Native.Check(Native.playcall_set_player_names(handle, Native.Utf8(Json.Write(names))));
+
+        /// <summary>Passes this frame's inputs through the recording. A replay gets the recorded ones.</summary>
+        public IReadOnlyList<string> Inputs(IEnumerable<string> live) =>
+            Values.TakeList(Native.playcall_inputs(handle, Native.Utf8(Json.Write(live)), out var value), value,
+                input => input as string ?? Json.Write(input));
+
+        /// <summary>Blocks until the recording is on disk, and throws if any of it is lost.</summary>
+        public void SaveRecording() => Native.Check(Native.playcall_save_recording(handle));
+
+        /// <summary>Blocks until the rate guard would let a paid call through. For headless runs.</summary>
+        public void WaitForRateGuard() => Native.Check(Native.playcall_wait_for_rate_guard(handle));
+
+        /// <summary>Ends open tickets with the floor's answer. For an engine that is no scope, it then writes the files out and joins every thread.</summary>
+        public void Dispose()
+        {
+            handle.FreeNow();
+            GC.KeepAlive(parent); // Collecting the parent would have closed this scope.
+        }
+
+        internal Fields Decide(string state, string request) =>
+            Values.Take<Fields>(Native.playcall_decide(handle, Native.Utf8(state), Native.Utf8(request), out var value), value);
+
+        private static string Request(Questions questions, Fields floor, Rules rules)
+        {
+            var asked = (questions ?? throw new ArgumentNullException(nameof(questions))).Json;
+            return "{\"questions\":" + asked + ",\"floor\":" + Json.Write(floor) + ",\"rules\":" + Json.Write(rules?.Fields) + "}";
+        }
+    }
+}

@@ -1,0 +1,167 @@
+using System;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Playcall
+{
+    /// <summary>The C library. Only plain data crosses and nothing calls back, as IL2CPP needs.</summary>
+    internal static class Native
+    {
+#if UNITY_IOS && !UNITY_EDITOR
+        private const string Library = "__Internal";
+#else
+        private const string Library = "playcall_c";
+#endif
+
+        internal static void Check(ErrorCode code)
+        {
+            if (code != 0)
+            {
+                throw new PlaycallException(code, Text(playcall_last_error()));
+            }
+        }
+
+        /// <summary>The runtime's own marshalling would use the system's code page on Windows.</summary>
+        internal static byte[] Utf8(string text)
+        {
+            if (text == null)
+            {
+                return null;
+            }
+            var bytes = new byte[Encoding.UTF8.GetByteCount(text) + 1];
+            Encoding.UTF8.GetBytes(text, 0, text.Length, bytes, 0);
+            return bytes;
+        }
+
+        internal static string Text(IntPtr utf8)
+        {
+            return Marshal.PtrToStringUTF8(utf8);
+        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        private static extern IntPtr playcall_last_error();
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_engine_new(byte[] options, out EngineHandle engine);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_engine_scope(EngineHandle engine, byte[] name, out EngineHandle scope);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_engine_free(IntPtr engine);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_tick(EngineHandle engine, ulong frame, double seconds);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_status(EngineHandle engine, out ValueHandle value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_ready(EngineHandle engine);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_seed(EngineHandle engine, out ulong seed);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_totals(EngineHandle engine, out ValueHandle value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_set_player_names(EngineHandle engine, byte[] names);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_inputs(EngineHandle engine, byte[] live, out ValueHandle value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_replay(EngineHandle engine, out ValueHandle value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_save_recording(EngineHandle engine);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_wait_for_rate_guard(EngineHandle engine);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_warnings(out ValueHandle value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_ask(EngineHandle engine, byte[] state, byte[] request, out TicketHandle ticket);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_decide(EngineHandle engine, byte[] state, byte[] request, out ValueHandle value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_poll(TicketHandle ticket, out IntPtr value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_wait(TicketHandle ticket, out ValueHandle value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_cancel(TicketHandle ticket);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_withdraw(TicketHandle ticket, byte[] question, byte[] option, out byte withdrawn);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_ticket_free(IntPtr ticket);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_guides_new(EngineHandle engine, byte[] agentsJson, byte[] options, out GuidesHandle guides);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_guides_add_guide(GuidesHandle guides, int seat, out ValueHandle value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_guides_add_player(GuidesHandle guides, int seat, byte[] name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_guides_remove(GuidesHandle guides, int seat);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_guides_see(GuidesHandle guides, int guide, byte[] view);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_guides_ask(GuidesHandle guides, int guide, int player, byte[] ask, byte[] args);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_guides_hear_line(GuidesHandle guides, int seat, byte[] line, byte[] args);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_guides_hear_typed(GuidesHandle guides, int seat, byte[] typed);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_guides_poll(GuidesHandle guides, out ValueHandle value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_guides_wait(GuidesHandle guides, out ValueHandle value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_guides_goal(GuidesHandle guides, int guide, out ValueHandle value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_guides_buttons(GuidesHandle guides, int guide, out ValueHandle value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_guides_free(IntPtr guides);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_value_type(ValueHandle value, byte[] path, out ValueKind kind);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_value_string(ValueHandle value, byte[] path, out IntPtr text);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_value_number(ValueHandle value, byte[] path, out double number);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_value_bool(ValueHandle value, byte[] path, out byte yes);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_value_count(ValueHandle value, byte[] path, out UIntPtr count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_value_key(ValueHandle value, byte[] path, UIntPtr index, out IntPtr key);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_value_free(IntPtr value);
+    }
+}

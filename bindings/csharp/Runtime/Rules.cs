@@ -1,0 +1,53 @@
+namespace Playcall
+{
+    /// <summary>Which asks the model takes first when it has more than it can do.</summary>
+    public enum Priority
+    {
+        /// <summary>The first to be shed.</summary>
+        Low,
+        /// <summary>Most asks.</summary>
+        Normal,
+        /// <summary>Goes first, and interrupts the embedded model's other work.</summary>
+        Urgent,
+    }
+
+    /// <summary>When an answer is due and how it is picked. Null leaves a rule as the kind has it.</summary>
+    public sealed class Rules
+    {
+        /// <summary>The floor answers after this many milliseconds.</summary>
+        public int? WithinMs { get; set; }
+
+        /// <summary>The floor answers this many frames after the ask.</summary>
+        public int? WithinFrames { get; set; }
+
+        /// <summary>How urgent it is.</summary>
+        public Priority? Priority { get; set; }
+
+        /// <summary>Whether to make a seeded draw, rather than pick the likeliest.</summary>
+        public bool? Sample { get; set; }
+
+        /// <summary>The floor answers unless some answer is this likely.</summary>
+        public double? LeastProbability { get; set; }
+
+        /// <summary>The same, for the embedded model alone.</summary>
+        public double? LeastFromSmallModel { get; set; }
+
+        /// <summary>Whether the model sees the options in a seeded order.</summary>
+        public bool? Shuffle { get; set; }
+
+        /// <summary>For how many frames the same request reuses the model's reply.</summary>
+        public int? ReuseForFrames { get; set; }
+
+        internal Fields Fields => new Fields
+        {
+            ["within_ms"] = WithinMs,
+            ["within_frames"] = WithinFrames,
+            ["priority"] = Priority?.ToString().ToLowerInvariant(),
+            ["sample"] = Sample,
+            ["least_probability"] = LeastProbability,
+            ["least_from_small_model"] = LeastFromSmallModel,
+            ["shuffle"] = Shuffle,
+            ["reuse_for_frames"] = ReuseForFrames,
+        };
+    }
+}

@@ -1,0 +1,29 @@
+"""A decision engine for games: ask a model typed questions, and always get a legal answer."""
+
+from ._engine import Engine, Replay, Status, Totals
+from ._goals import Chooser, Goal, GoalResult
+from ._guides import Button, Errand, Guides, Order
+from ._native import ConfigError
+from ._questions import Rules, choice, score, yes_no
+from ._ticket import Result, Ticket
+
+__all__ = [
+    "Button",
+    "Chooser",
+    "ConfigError",
+    "Engine",
+    "Errand",
+    "Goal",
+    "GoalResult",
+    "Guides",
+    "Order",
+    "Replay",
+    "Result",
+    "Rules",
+    "Status",
+    "Ticket",
+    "Totals",
+    "choice",
+    "score",
+    "yes_no",
+]

@@ -1,0 +1,196 @@
+"""The engine: asking, ticking, recording and closing."""
+
+import json
+import logging
+import os
+import weakref
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._json import build, dumps
+from ._questions import Question, Rules
+from ._ticket import Result, Ticket
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+File = str | os.PathLike[str]
+
+_log = logging.getLogger("playcall")
+_read_result = partial(build, Result)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Status:
+    """How the model stands. Until it is ready, the floor answers."""
+
+    state: str
+    """downloading, loading, ready or unavailable."""
+    message: str
+    done: int | None = None
+    """The bytes downloaded so far, out of `total`."""
+    total: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replay:
+    """How a replay stands."""
+
+    state: str
+    """off, playing, finished or diverged."""
+    message: str | None = None
+    """The first decision that differs."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Totals:
+    """How many asks a scope has made, who decided them, and their time and cost."""
+
+    asked: int
+    ai: int
+    local: int
+    floor: int
+    ms_p50: int | None
+    nano_usd: int
+
+
+def log_warnings() -> None:
+    for warning in _native.take_warnings():
+        _log.warning("%s", warning)
+
+
+def _close(native: _native.Engine) -> None:
+    native.close()
+    log_warnings()
+
+
+class Engine:
+    """One scope of a running engine. Any thread may use it.
+
+    With no `config` or `config_text` it reads playcall.toml, if there is one. `record` and `replay`
+    name a recording. A model that must load does so in the background.
+    """
+
+    def __init__(
+        self,
+        config: File | None = None,
+        *,
+        config_text: str | None = None,
+        provider: str | None = None,
+        seed: int | None = None,
+        game: str | None = None,
+        record: File | None = None,
+        replay: File | None = None,
+    ) -> None:
+        options = {
+            "config": config,
+            "config_text": config_text,
+            "provider": provider,
+            "seed": seed,
+            "game": game,
+            "record": record,
+            "replay": replay,
+        }
+        self._own(_native.Engine(dumps(options)), None)
+
+    def _own(self, native: _native.Engine, parent: "Engine | None") -> None:
+        self._native = native
+        self._parent = parent  # Collecting the parent would close this scope.
+        self._finalizer = weakref.finalize(self, _close, native)
+
+    def scope(self, name: str) -> "Engine":
+        """A new scope, such as a match, with its own frames, draws and totals."""
+        scope = Engine.__new__(Engine)
+        scope._own(self._native.scope(name), self)
+        return scope
+
+    def tick(self, frame: int, seconds: float) -> None:
+        """Moves to `frame`, at the game's total time. Answers land here.
+
+        Until the first call, polling ticks by itself, on real time.
+        """
+        self._native.tick(frame, seconds)
+        log_warnings()
+
+    def ask(
+        self,
+        state: object,
+        questions: Mapping[str, Question],
+        floor: Mapping[str, object] | None = None,
+        *,
+        rules: Rules | None = None,
+    ) -> Ticket[Result]:
+        """Asks, and returns at once. `floor` holds the picks that your own script would make."""
+        request = dumps({"questions": questions, "floor": floor, "rules": rules})
+        log_warnings()
+        return Ticket(self._native.ask(dumps(state), request), _read_result, self)
+
+    def decide(
+        self,
+        state: object,
+        questions: Mapping[str, Question],
+        floor: Mapping[str, object] | None = None,
+        *,
+        rules: Rules | None = None,
+    ) -> Result:
+        """Asks, and blocks for the result with the GIL released."""
+        request = dumps({"questions": questions, "floor": floor, "rules": rules})
+        result = self._native.decide(dumps(state), request)
+        log_warnings()
+        return _read_result(json.loads(result))
+
+    def status(self) -> Status:
+        """How the model stands, for a loading screen."""
+        return build(Status, json.loads(self._native.status()))
+
+    def ready(self) -> Status:
+        """Blocks until the model has downloaded and loaded, or has failed to."""
+        status = self._native.ready()
+        log_warnings()
+        return build(Status, json.loads(status))
+
+    @property
+    def seed(self) -> int:
+        """The seed, which in a replay is the recording's. Seed your world from it."""
+        return self._native.seed()
+
+    def totals(self) -> Totals:
+        """This scope's running totals."""
+        return build(Totals, json.loads(self._native.totals()))
+
+    def set_player_names(self, names: Iterable[str]) -> None:
+        """Sets the names that the sanitizer scrubs from later asks."""
+        self._native.set_player_names(dumps(list(names)))
+
+    def inputs(self, live: Iterable[object]) -> list[Any]:
+        """Passes this frame's inputs through the recording, as JSON. A replay gets its own."""
+        inputs: list[Any] = json.loads(self._native.inputs(dumps(list(live))))
+        return inputs
+
+    def replay(self) -> Replay:
+        """How this scope's replay stands."""
+        return build(Replay, json.loads(self._native.replay()))
+
+    def save_recording(self) -> None:
+        """Blocks until the recording is on disk, and raises OSError if any of it is lost."""
+        self._native.save_recording()
+
+    def wait_for_rate_guard(self) -> None:
+        """Blocks until the rate guard would let a paid call through. For headless runs."""
+        self._native.wait_for_rate_guard()
+
+    def close(self) -> None:
+        """Ends open tickets with the floor's answer, writes the files out and stops the threads.
+
+        It also happens when the engine is collected, and when Python exits.
+        """
+        self._finalizer()
+
+    def __enter__(self) -> "Self":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,86 @@
+"""Goal choice: a bot scores its goals as it always did, and a model chooses among the best few."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from ._engine import Engine, log_warnings
+from ._json import build, dumps
+from ._questions import Rules
+from ._ticket import Result, Ticket
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Something that a bot could do next."""
+
+    id: Any
+    """Which goal it is, wherever the bot stands: anything that can be written as JSON."""
+    distance: float
+    """math.inf if it cannot be reached."""
+    words: str
+    """The action, the thing and where it is."""
+    failures: int = 0
+    lore: str | None = None
+    """What it is good for, which the model cannot know."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GoalResult(Result):
+    """How a choice of goal ended."""
+
+    goal: Goal | None
+    """One of the goals given; None only if none can be reached."""
+
+
+def _read(goals: list[Goal], result: dict[str, Any]) -> GoalResult:
+    index = result["index"]
+    return build(GoalResult, result | {"goal": None if index is None else goals[index]})
+
+
+class Chooser:
+    """Chooses goals in one style. `question` says who the bot is and what it wants."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        question: str,
+        *,
+        focus: str | None = None,
+        travel: str | None = None,
+        margin: float | None = None,
+        failure_penalty: float | None = None,
+        give_up_at: int | None = None,
+        rules: Rules | None = None,
+    ) -> None:
+        self._engine = engine
+        self._style = {
+            "kind": "goals",
+            "question": question,
+            "focus": focus,
+            "travel": travel,
+            "margin": _finite(margin),
+            "failure_penalty": _finite(failure_penalty),
+            "give_up_at": give_up_at,
+            "rules": rules,
+        }
+
+    def ask(self, state: object, goals: Iterable[Goal]) -> Ticket[GoalResult]:
+        """Asks, and returns at once."""
+        listed = list(goals)
+        native = self._engine._native.ask(dumps(state), dumps(self._style | {"goals": listed}))
+        return Ticket(native, partial(_read, listed), self._engine)
+
+    def choose(self, state: object, goals: Iterable[Goal]) -> GoalResult:
+        """Asks, and blocks for the result with the GIL released."""
+        listed = list(goals)
+        result = self._engine._native.decide(dumps(state), dumps(self._style | {"goals": listed}))
+        log_warnings()
+        return _read(listed, json.loads(result))
+
+
+def _finite(number: float | None) -> float | None:
+    """Infinity would be written as null, which asks for the default."""
+    return None if number is None else min(number, 1e300)

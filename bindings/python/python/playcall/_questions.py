@@ -1,0 +1,37 @@
+"""The three types of question, and the rules for answering them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+Question = Mapping[str, object]
+
+
+def choice(instructions: str, options: Mapping[str, str | None] | Iterable[str]) -> Question:
+    """A choice among options: ids with their descriptions, or ids alone."""
+    criteria = dict(options) if isinstance(options, Mapping) else list(options)
+    return {"type": "choice", "instructions": instructions, "criteria": criteria}
+
+
+def yes_no(instructions: str, yes: str | None = None, no: str | None = None) -> Question:
+    """A yes/no question. Models do better when told what each side means."""
+    return {"type": "noul", "instructions": instructions, "criteria": {"true": yes, "false": no}}
+
+
+def score(instructions: str, levels: Iterable[str]) -> Question:
+    """A place on these levels, which run from the lowest up."""
+    return {"type": "score", "instructions": instructions, "criteria": list(levels)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """When an answer is due and how it is picked. None leaves a rule as the kind has it."""
+
+    within_ms: int | None = None
+    within_frames: int | None = None
+    priority: Literal["low", "normal", "urgent"] | None = None
+    sample: bool | None = None
+    least_probability: float | None = None
+    least_from_small_model: float | None = None
+    shuffle: bool | None = None
+    reuse_for_frames: int | None = None

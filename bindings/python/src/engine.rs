@@ -1,0 +1,77 @@
+use playcall::{Value, dynamic};
+use pyo3::prelude::*;
+
+use crate::ticket::Ticket;
+use crate::{blocking, raise};
+
+pub(crate) fn text(value: Result<Value, dynamic::Error>) -> PyResult<String> {
+    value.map(|value| value.to_string()).map_err(raise)
+}
+
+#[pyclass(frozen)]
+pub(crate) struct Engine(pub(crate) dynamic::Engine);
+
+#[pymethods]
+impl Engine {
+    #[new]
+    fn new(py: Python<'_>, options: &str) -> PyResult<Self> {
+        dynamic::collect_warnings();
+        blocking(py, |_| dynamic::Engine::start(options)).map(Self)
+    }
+
+    fn scope(&self, name: &str) -> PyResult<Self> {
+        self.0.scope(name).map(Self).map_err(raise)
+    }
+
+    fn tick(&self, frame: u64, seconds: f64) -> PyResult<()> {
+        self.0.tick(frame, seconds).map_err(raise)
+    }
+
+    fn ask(&self, state: &str, request: &str) -> PyResult<Ticket> {
+        self.0.ask(state, request).map(Ticket).map_err(raise)
+    }
+
+    fn decide(&self, py: Python<'_>, state: &str, request: &str) -> PyResult<String> {
+        Ok(blocking(py, |interrupted| self.0.decide(state, request, interrupted))?.to_string())
+    }
+
+    fn status(&self) -> PyResult<String> {
+        text(self.0.status())
+    }
+
+    fn ready(&self, py: Python<'_>) -> PyResult<String> {
+        Ok(blocking(py, |interrupted| self.0.ready(interrupted))?.to_string())
+    }
+
+    fn seed(&self) -> PyResult<u64> {
+        self.0.seed().map_err(raise)
+    }
+
+    fn totals(&self) -> PyResult<String> {
+        text(self.0.totals())
+    }
+
+    fn set_player_names(&self, names: &str) -> PyResult<()> {
+        self.0.set_player_names(names).map_err(raise)
+    }
+
+    fn inputs(&self, live: &str) -> PyResult<String> {
+        text(self.0.inputs(live))
+    }
+
+    fn replay(&self) -> PyResult<String> {
+        text(self.0.replay())
+    }
+
+    fn save_recording(&self, py: Python<'_>) -> PyResult<()> {
+        blocking(py, |_| self.0.save_recording())
+    }
+
+    fn wait_for_rate_guard(&self, py: Python<'_>) -> PyResult<()> {
+        blocking(py, |interrupted| self.0.wait_for_rate_guard(interrupted))
+    }
+
+    fn close(&self, py: Python<'_>) {
+        py.detach(|| self.0.close());
+    }
+}

@@ -1,0 +1,143 @@
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::family::{Close, Member};
+use super::{Engine, Error, parse, read};
+use crate::Seat;
+use crate::guides::{self, Ask, Refused, Speech, Vocabulary};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Options {
+    speech: Option<Speech>,
+    kids: Option<bool>,
+}
+
+/// The guides of one room, as in [`guides::Guides`].
+#[derive(Clone)]
+pub struct Guides(Arc<Shared>);
+
+struct Shared {
+    guides: Member<guides::Guides>,
+    engine: Engine,
+}
+
+impl Close for Shared {
+    fn close(&self) {
+        self.guides.take();
+    }
+}
+
+impl Guides {
+    /// An empty room, from the text of an `agents.json` and `{speech?, kids?}`.
+    pub fn new(engine: &Engine, agents_json: &str, options: &str) -> Result<Self, Error> {
+        let options: Options = read("options", options)?;
+        let vocabulary = Vocabulary::from_json(agents_json).map_err(|problems| {
+            let lines: Vec<_> =
+                problems.iter().map(|problem| format!("agents.json: {problem}")).collect();
+            Error::Argument(lines.join("\n"))
+        })?;
+        engine.with(|inner| {
+            let mut guides = guides::Guides::new(inner, vocabulary);
+            guides.set_speech(options.speech.unwrap_or_default());
+            guides.set_kids(options.kids.unwrap_or_default());
+            let shared = Arc::new(Shared { guides: Member::new(guides), engine: engine.clone() });
+            engine.0.family.adopt(&shared);
+            Self(shared)
+        })
+    }
+
+    /// Seats a guide, and returns its name as players see it.
+    pub fn add_guide(&self, guide: i64) -> Result<String, Error> {
+        self.at(guide, guides::Guides::add_guide)
+    }
+
+    /// Seats a person, under the name that lines are to use.
+    pub fn add_player(&self, player: i64, name: Option<&str>) -> Result<(), Error> {
+        self.at(player, |guides, player| guides.add_player(player, name))
+    }
+
+    /// Empties a seat.
+    pub fn remove(&self, seat: i64) -> Result<(), Error> {
+        self.at(seat, guides::Guides::remove)
+    }
+
+    /// Shows a guide the game.
+    pub fn see(&self, guide: i64, view: &str) -> Result<(), Error> {
+        let view = parse("view", view)?;
+        self.catch_up();
+        self.at(guide, |guides, guide| guides.see(guide, &view))?.map_err(refusal)
+    }
+
+    /// Passes on a player's press of an ask button. A repeat is ignored.
+    pub fn ask(&self, guide: i64, player: i64, ask: &str, args: &str) -> Result<(), Error> {
+        let ask = Ask::new(ask, seat(player)?).with_args(read("args", args)?);
+        self.catch_up();
+        match self.at(guide, |guides, guide| guides.ask(guide, ask))? {
+            Err(Refused::Repeat) => Ok(()),
+            taken => taken.map_err(refusal),
+        }
+    }
+
+    /// Tells the guides that a member of the party said one of the vocabulary's lines.
+    pub fn hear_line(&self, from: i64, line: &str, args: &str) -> Result<(), Error> {
+        let args = read("args", args)?;
+        self.at(from, |guides, from| guides.hear_line(from, line, args))
+    }
+
+    /// Tells the guides what a player typed.
+    pub fn hear_typed(&self, from: i64, text: &str) -> Result<(), Error> {
+        self.at(from, |guides, from| guides.hear_typed(from, text))
+    }
+
+    /// The list of new orders, each `{seat, goal, args, say, sayArgs, text}`. It never blocks.
+    pub fn poll(&self) -> Result<Value, Error> {
+        self.0.engine.tick_for_poll();
+        self.with(|guides| json!(guides.poll()))
+    }
+
+    /// Blocks for the decisions in flight, and returns their orders. For headless runs, after `poll`.
+    pub fn wait(&self) -> Result<Value, Error> {
+        self.with(|guides| json!(guides.wait()))
+    }
+
+    /// The `{goal, args}` that a guide is on, or `null`.
+    pub fn goal(&self, guide: i64) -> Result<Value, Error> {
+        self.at(guide, |guides, guide| {
+            json!(guides.goal(guide).map(|act| json!({"goal": act.goal, "args": act.args})))
+        })
+    }
+
+    /// The list of `{ask, args, text}` that players can press for a guide now.
+    pub fn buttons(&self, guide: i64) -> Result<Value, Error> {
+        self.at(guide, |guides, guide| json!(guides.buttons(guide)))
+    }
+
+    fn catch_up(&self) {
+        _ = self.0.engine.with(|engine| self.0.engine.0.clock.catch_up(engine));
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&mut guides::Guides) -> T) -> Result<T, Error> {
+        self.0.guides.with_mut(work).ok_or(Error::Closed)
+    }
+
+    fn at<T>(
+        &self,
+        number: i64,
+        work: impl FnOnce(&mut guides::Guides, Seat) -> T,
+    ) -> Result<T, Error> {
+        let seat = seat(number)?;
+        self.with(|guides| work(guides, seat))
+    }
+}
+
+fn seat(number: i64) -> Result<Seat, Error> {
+    let seat = u8::try_from(number).ok().and_then(Seat::new);
+    seat.ok_or_else(|| Error::Argument(format!("a seat is a number from 0 to 63, not {number}")))
+}
+
+fn refusal(refused: Refused) -> Error {
+    Error::Argument(refused.to_string())
+}

@@ -1,0 +1,267 @@
+//! The engine for callers that have no Rust types: JSON in, JSON out, and kinds by name.
+//!
+//! The C, Python and C# bindings are thin layers over this. Rust games want [`crate::Engine`].
+
+mod clock;
+mod family;
+mod guides;
+mod request;
+mod ticket;
+mod warnings;
+
+pub use guides::Guides;
+pub use ticket::Ticket;
+pub use warnings::{collect_warnings, take_warnings};
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use playcall_core::request::json;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::engine::loading::{wait_for_model, wait_while};
+use crate::{Builder, Config, Replay, Rules, Status, Use};
+use clock::Clock;
+use family::{Family, Member};
+use request::Asking;
+
+/// Why a call did nothing. A request that only a model could object to is no error: its result
+/// says `bad`, and has the floor's picks.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument is wrong. The text names it.
+    #[error("{0}")]
+    Argument(String),
+    /// The engine could not be set up, or could not write its recording.
+    #[error(transparent)]
+    Engine(#[from] crate::Error),
+    /// The engine has been closed.
+    #[error("the engine is closed")]
+    Closed,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Options {
+    config: Option<PathBuf>,
+    config_text: Option<String>,
+    provider: Option<String>,
+    seed: Option<u64>,
+    game: Option<String>,
+    record: Option<PathBuf>,
+    replay: Option<PathBuf>,
+}
+
+/// A handle on one scope of a running engine. Any thread may use it.
+///
+/// A call that blocks takes `interrupted`, which it asks often, and returns early once that is
+/// true. No lock is held meanwhile, so it may close the engine.
+#[derive(Clone)]
+pub struct Engine(Arc<Shared>);
+
+struct Shared {
+    engine: Member<crate::Engine>,
+    family: Family,
+    clock: Clock,
+}
+
+impl family::Close for Shared {
+    fn close(&self) {
+        // Once it is taken, no call is under way that could make another child.
+        let engine = self.engine.take();
+        self.family.close();
+        drop(engine);
+    }
+}
+
+impl Engine {
+    /// Starts an engine from `{config, config_text, provider, seed, game, record, replay}`, all of
+    /// which are optional.
+    pub fn start(options: &str) -> Result<Self, Error> {
+        let options: Options = read("options", options)?;
+        let both = |a, b| Err(Error::Argument(format!("options: give {a} or {b}, not both")));
+        let config = match (options.config, options.config_text) {
+            (Some(_), Some(_)) => return both("config", "config_text"),
+            (Some(path), None) => Config::from_file(path)?,
+            (None, Some(text)) => Config::from_toml(&text)?,
+            (None, None) => Config::load()?,
+        };
+        if options.record.is_some() && options.replay.is_some() {
+            return both("record", "replay");
+        }
+        let config = options.provider.into_iter().fold(config, Config::provider);
+        let config = options.seed.into_iter().fold(config, Config::seed);
+        let builder = crate::Engine::builder(options.game.into_iter().fold(config, Config::game));
+        let builder = options.record.into_iter().fold(builder, Builder::record);
+        Ok(options.replay.into_iter().fold(builder, Builder::replay).build()?.into())
+    }
+
+    /// A new scope, which is closed along with this one.
+    pub fn scope(&self, name: &str) -> Result<Self, Error> {
+        self.with(|engine| {
+            let scope = Self::from(engine.scope(name));
+            self.0.family.adopt(&scope.0);
+            scope
+        })
+    }
+
+    /// Moves to `frame`, at this many seconds of game time. Until the first call, polling ticks by
+    /// itself, on real time.
+    pub fn tick(&self, frame: u64, seconds: f64) -> Result<(), Error> {
+        let now = duration("the time", seconds)?;
+        self.with(|engine| self.0.clock.tick(engine, frame, now))
+    }
+
+    /// Asks, and returns at once. `request` is `{questions, floor?, rules?}`, or has another `kind`
+    /// and that kind's fields. The state is parsed later, on the worker.
+    pub fn ask(&self, state: &str, request: &str) -> Result<Ticket, Error> {
+        self.open(Asking::read(state, request)?, Rules::new())
+    }
+
+    fn open(&self, asking: Asking, rules: Rules) -> Result<Ticket, Error> {
+        self.with(|engine| {
+            self.0.clock.catch_up(engine);
+            Ticket::open(self, asking.ask(engine, rules))
+        })
+    }
+
+    /// Asks, and blocks for the result. If it is interrupted, that is the floor's, with `stale`.
+    pub fn decide(
+        &self,
+        state: &str,
+        request: &str,
+        mut interrupted: impl FnMut() -> bool,
+    ) -> Result<Value, Error> {
+        let asking = Asking::read(state, request)?;
+        let (used_for, deadline) = self.with(|engine| asking.needs(engine))?;
+        let is_starting = |engine: &crate::Engine| engine.status_for(used_for).is_starting();
+        let (rules, waited) =
+            wait_for_model(deadline, || self.with(is_starting).unwrap_or(false) && !interrupted());
+        let ticket = self.open(asking, rules)?;
+        ticket.wait(None, interrupted)?;
+        ticket.cancel();
+        let mut result = ticket.wait(None, || false)?.cloned().ok_or(Error::Closed)?;
+        result["ms"] = (result["ms"].as_u64().unwrap_or(0) + waited.as_millis() as u64).into();
+        Ok(result)
+    }
+
+    /// How the model stands: `{state, message}`, and `done` and `total` bytes while it downloads.
+    pub fn status(&self) -> Result<Value, Error> {
+        self.with(|engine| describe(&engine.status()))
+    }
+
+    /// Blocks until every model in use has loaded or failed to, and returns the status.
+    pub fn ready(&self, mut interrupted: impl FnMut() -> bool) -> Result<Value, Error> {
+        let is_starting = |engine: &crate::Engine| {
+            [Use::Decide, Use::Goals, Use::Guides]
+                .into_iter()
+                .any(|used_for| engine.is_starting(used_for))
+        };
+        wait_while(|| self.with(is_starting).unwrap_or(false) && !interrupted(), Duration::MAX);
+        self.status()
+    }
+
+    /// This scope's seed, which in a replay is the recording's.
+    pub fn seed(&self) -> Result<u64, Error> {
+        self.with(crate::Engine::seed)
+    }
+
+    /// This scope's running totals.
+    pub fn totals(&self) -> Result<Value, Error> {
+        self.with(|engine| json!(engine.totals()))
+    }
+
+    /// Sets the list of players' names, which the sanitizer scrubs from later asks.
+    pub fn set_player_names(&self, names: &str) -> Result<(), Error> {
+        let names: Vec<String> = read("names", names)?;
+        self.with(|engine| engine.set_player_names(names))
+    }
+
+    /// Passes this frame's list of inputs through the recording.
+    pub fn inputs(&self, live: &str) -> Result<Value, Error> {
+        let live: Vec<Value> = read("inputs", live)?;
+        self.with(|engine| engine.inputs(live).into())
+    }
+
+    /// How the replay stands: `{state}`, which is `off`, `playing`, `finished`, or `diverged` with
+    /// a `message`.
+    pub fn replay(&self) -> Result<Value, Error> {
+        self.with(|engine| match engine.replay() {
+            None => json!({"state": "off"}),
+            Some(Replay::Playing) => json!({"state": "playing"}),
+            Some(Replay::Diverged(at)) => json!({"state": "diverged", "message": at.to_string()}),
+            Some(_) => json!({"state": "finished"}),
+        })
+    }
+
+    /// Blocks until the recording holds all that has happened, and says if any of it is lost.
+    pub fn save_recording(&self) -> Result<(), Error> {
+        Ok(self.with(crate::Engine::save_recording)??)
+    }
+
+    /// Blocks until the rate guard would let a paid call through. For headless runs.
+    pub fn wait_for_rate_guard(&self, mut interrupted: impl FnMut() -> bool) -> Result<(), Error> {
+        while self.with(crate::Engine::is_rate_guard_full)? && !interrupted() {
+            std::thread::sleep(Duration::from_millis(250));
+        }
+        Ok(())
+    }
+
+    /// Ends this scope's tickets with the floor's answer, and closes its guides and its scopes.
+    /// Closing the engine that was started also writes its files out and joins its threads.
+    pub fn close(&self) {
+        family::Close::close(&*self.0);
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&crate::Engine) -> T) -> Result<T, Error> {
+        self.0.engine.with(work).ok_or(Error::Closed)
+    }
+
+    fn tick_for_poll(&self) {
+        _ = self.with(|engine| self.0.clock.tick_unless_game_does(engine));
+    }
+}
+
+impl From<crate::Engine> for Engine {
+    fn from(engine: crate::Engine) -> Self {
+        let (family, clock) = Default::default();
+        Self(Arc::new(Shared { engine: Member::new(engine), family, clock }))
+    }
+}
+
+fn describe(status: &Status) -> Value {
+    let message = status.to_string();
+    match status {
+        Status::Downloading { done, total } => {
+            json!({"state": "downloading", "message": message, "done": done, "total": total})
+        }
+        Status::Loading => json!({"state": "loading", "message": message}),
+        Status::Ready => json!({"state": "ready", "message": message}),
+        _ => json!({"state": "unavailable", "message": message}),
+    }
+}
+
+fn parse(argument: &str, text: &str) -> Result<Value, Error> {
+    let document =
+        json::parse(text).map_err(|bad| Error::Argument(format!("{argument}: {}", bad.problem)));
+    Ok(document?.value)
+}
+
+fn read<T: DeserializeOwned>(argument: &str, text: &str) -> Result<T, Error> {
+    convert(argument, parse(argument, text)?)
+}
+
+fn convert<T: DeserializeOwned>(argument: &str, value: Value) -> Result<T, Error> {
+    serde_path_to_error::deserialize(value)
+        .map_err(|bad| Error::Argument(format!("{argument}: {bad}")))
+}
+
+fn duration(argument: &str, seconds: f64) -> Result<Duration, Error> {
+    Duration::try_from_secs_f64(seconds).map_err(|_| {
+        Error::Argument(format!("{argument} must be a number of seconds from 0 up, not {seconds}"))
+    })
+}

@@ -1,0 +1,53 @@
+"""The cheapest way to every cell, digging where the bot has the pickaxe for it."""
+
+import heapq
+from collections.abc import Iterator
+
+from .game import Cell, Sight
+
+MOVES: dict[Cell, str] = {
+    (-1, 0): "move_left",
+    (1, 0): "move_right",
+    (0, -1): "move_up",
+    (0, 1): "move_down",
+}
+GROUND = frozenset({"grass", "path", "sand"})
+PICKAXE_FOR = {
+    "stone": "wood_pickaxe",
+    "coal": "wood_pickaxe",
+    "iron": "stone_pickaxe",
+    "diamond": "iron_pickaxe",
+}
+FARTHEST = 60
+DIGGING_STEPS = 3
+
+
+def beside(cell: Cell) -> Iterator[Cell]:
+    return ((cell[0] + dx, cell[1] + dy) for dx, dy in MOVES)
+
+
+def can_dig(sight: Sight, thing: str) -> bool:
+    return thing == "tree" or (thing in PICKAXE_FOR and sight.has[PICKAXE_FOR[thing]] > 0)
+
+
+class Paths:
+    def __init__(self, sight: Sight) -> None:
+        self._start = sight.at
+        self.steps: dict[Cell, int] = {sight.at: 0}
+        """To each cell that the bot can stand beside, nearest first."""
+        self._before: dict[Cell, Cell] = {}
+        frontier = [(0, sight.at)]
+        while frontier:
+            steps, cell = heapq.heappop(frontier)
+            for near in beside(cell):
+                if near in self.steps or (thing := sight.cells.get(near)) is None:
+                    continue
+                self.steps[near], self._before[near] = steps + 1, cell
+                if steps < FARTHEST and (thing in GROUND or can_dig(sight, thing)):
+                    cost = 1 if thing in GROUND else DIGGING_STEPS
+                    heapq.heappush(frontier, (steps + cost, near))
+
+    def first_step(self, goal: Cell) -> Cell:
+        while self._before[goal] != self._start:
+            goal = self._before[goal]
+        return goal
