@@ -38,5 +38,5 @@ test("the manual's example runs", async (t) => {
   );
   symlinkSync(join(ROOT, "examples"), join(desk.cwd, "examples"));
   const printed = await output(desk, await compilers(desk.cwd).csharp(source));
-  assert.equal(printed, "wreck True 0.3, by ai\ntin\nclimb: Rope up, we're taking the ice cave.\n");
+  assert.equal(printed, "wreck True 0.3, by ai\nby ai\ntin\nclimb: Rope up, we're taking the ice cave.\n");
 });

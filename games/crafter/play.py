@@ -29,6 +29,8 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--record", type=Path, help="record the decisions here")
     parser.add_argument("--replay", type=Path, help="take the decisions from this recording")
     args = parser.parse_args()
+    if (args.seed or 0) < 0 or (args.record and args.replay):
+        parser.error("give a --seed from 0 up, and only one of --record and --replay")
     if args.steps < 1:
         parser.error("--steps must be 1 or more")
     if args.gif and not os.access(args.gif.parent, os.W_OK):
@@ -81,7 +83,7 @@ def main() -> None:
             replay=args.replay,
         ) as engine:
             print(json.dumps(play(args, engine)))
-    except (playcall.ConfigError, ValueError, OSError, ModuleNotFoundError) as error:
+    except (playcall.ConfigError, OSError, ModuleNotFoundError) as error:
         raise SystemExit(f"error: {error}") from None
 
 

@@ -49,8 +49,7 @@ int main(int count, char **args) {
   PlaycallValue *value;
   OK(playcall_guides_new(engine, text, NULL, &guides));
   OK(playcall_guides_add_player(guides, 0, "Zoë"));
-  OK(playcall_guides_add_guide(guides, 7, &value));
-  OK(playcall_value_free(value));
+  OK(playcall_guides_add_guide(guides, 7, NULL));
 
   PlaycallTicket *tickets[12] = {0}, *goal = NULL;
   for (int frame = 0; frame < 200; frame++) {
@@ -60,7 +59,7 @@ int main(int count, char **args) {
       snprintf(text, sizeof text, "{\"frame\": %d, \"wind\": 1.5}", frame);
       OK(playcall_ask(engine, text, REQUEST, &tickets[frame / 10]));
       if (frame == 20) OK(playcall_cancel(tickets[2]));
-      if (frame == 30) OK(playcall_withdraw(tickets[3], "lair", "ridge", &yes));
+      if (frame == 30) OK(playcall_withdraw(tickets[3], "lair", "ridge", NULL));
     }
     if (frame == 125) {
       OK(playcall_ask(engine, "\"poor\"", GOALS, &goal));

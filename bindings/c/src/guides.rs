@@ -12,7 +12,8 @@ pub struct PlaycallGuides;
 
 static ROOMS: Table<Guides> = Table::new("the guides' handle");
 
-/// Makes an empty room from the text of an agents.json. `options` is NULL or {speech?, kids?}.
+/// Makes an empty room from the text of an agents.json. `options` is NULL, or JSON with
+/// speech ("off", "lines" or "game") and kids.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playcall_guides_new(
     engine: *const PlaycallEngine,
@@ -29,14 +30,18 @@ pub unsafe extern "C" fn playcall_guides_new(
     }
 }
 
-/// Seats a guide. `name` is a string: its name as players see it.
+/// Seats a guide. Unless it is NULL, `name` gets a string: its name as players see it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playcall_guides_add_guide(
     guides: *const PlaycallGuides,
     seat: i32,
     name: *mut *mut PlaycallValue,
 ) -> PlaycallStatus {
-    unsafe { returning(name, || Ok(hand_out(ROOMS.get(guides)?.add_guide(seat.into())?.into()))) }
+    let add = || Ok(ROOMS.get(guides)?.add_guide(seat.into())?);
+    if name.is_null() {
+        return call(|| add().map(drop));
+    }
+    unsafe { returning(name, || add().map(|name| hand_out(name.into()))) }
 }
 
 /// Seats a person, under the name that lines are to use, which may be NULL.
@@ -116,7 +121,8 @@ pub unsafe extern "C" fn playcall_guides_hear_typed(
     unsafe { call(|| Ok(ROOMS.get(guides)?.hear_typed(seat.into(), text("typed", typed)?)?)) }
 }
 
-/// Call it each frame, after the tick. `orders` is a list of {seat, goal, args, say, sayArgs, text}.
+/// Call it each frame, after the tick. `orders` is a list of {seat, goal, args, say, sayArgs, text},
+/// to be freed even when it is empty.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playcall_guides_poll(
     guides: *const PlaycallGuides,

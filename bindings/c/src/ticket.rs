@@ -79,8 +79,8 @@ pub extern "C" fn playcall_cancel(ticket: *const PlaycallTicket) -> PlaycallStat
     call(|| TICKETS.get(ticket).map(|ticket| ticket.cancel()))
 }
 
-/// Rules out an option that has stopped being legal. `withdrawn` is false if the ask has ended,
-/// the option was not on offer, or it is the last one left.
+/// Rules out an option that has stopped being legal. `withdrawn`, which may be NULL, is false if the
+/// ask has ended, the option was not on offer, or it is the last one left.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playcall_withdraw(
     ticket: *const PlaycallTicket,
@@ -88,7 +88,9 @@ pub unsafe extern "C" fn playcall_withdraw(
     option: *const c_char,
     withdrawn: *mut bool,
 ) -> PlaycallStatus {
-    unsafe {
+    let mut unwanted = false;
+ let withdrawn = if withdrawn.is_null() { &raw mut unwanted } else { withdrawn };
+ unsafe {
         returning(withdrawn, || {
             Ok(TICKETS.get(ticket)?.withdraw(text("question", question)?, text("option", option)?))
         })

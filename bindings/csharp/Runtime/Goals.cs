@@ -40,10 +40,14 @@ namespace Playcall
         {
             var index = fields.Number("index");
             Goal = index == null ? null : goals[(int)index];
+            Offered = ((List<object>)fields["offered"]).ConvertAll(at => goals[(int)(double)at]);
         }
 
         /// <summary>One of the goals given; null only if none can be reached.</summary>
         public Goal Goal { get; }
+
+        /// <summary>The shortlist, cheapest first. Its probabilities are under "next", as "A", "B" and so on.</summary>
+        public IReadOnlyList<Goal> Offered { get; }
     }
 
     /// <summary>A bot scores its goals as it always did, and a model chooses among the best few.</summary>

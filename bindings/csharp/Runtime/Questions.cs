@@ -20,6 +20,10 @@ namespace Playcall
 
         private Questions Add(string id, string type, string instructions, object criteria)
         {
+            if (byId[id] != null)
+            {
+                throw new System.ArgumentException($"there is a question called \"{id}\" already");
+            }
             byId[id] = new Fields { ["type"] = type, ["instructions"] = instructions, ["criteria"] = criteria };
             json = null;
             return this;

@@ -15,5 +15,8 @@ namespace Playcall
 
         /// <summary>How much of a download is done, from 0 to 1.</summary>
         public double? Progress => fields.Number("done") / fields.Number("total");
+
+        /// <summary>The message, or else the state.</summary>
+        public override string ToString() => Message ?? State;
     }
 }

@@ -128,7 +128,13 @@ def test_states_as_python_games_hold_them(engine, caplog):
     }
 
 
-def test_mistakes_name_their_cause(engine):
+def test_mistakes_name_their_cause(engine, caplog):
+    engine.decide(1, QUESTIONS, {"lair": "reeef"})
+    assert "reeef" in caplog.text
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        engine.ask(1, QUESTIONS, rules=Rules(least_probability=70))
+    with pytest.raises(TypeError, match="a list"):
+        engine.inputs({"left": True})
     with pytest.raises(playcall.ConfigError, match="sede"):
         Engine(config_text="sede = 1")
     with pytest.raises(ValueError, match="seed"):
@@ -152,6 +158,9 @@ def test_goal_choice_returns_one_of_the_goals_given(engine, script):
     chooser = Chooser(engine, "What next?", margin=math.inf)
     assert chooser.choose("poor", goals).goal is goals[0]
     assert chooser.ask("poor", reversed(goals)).wait().how == "reused"
+    ticket = chooser.ask("poor", goals)
+    assert ticket.withdraw("next", '["gold", 3]')
+    assert (ticket.wait().goal, ticket.wait().offered) == (goals[2], [goals[2], goals[0]])
     assert chooser.choose("poor", goals[1:2]).goal is None
 
 

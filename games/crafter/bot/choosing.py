@@ -16,7 +16,6 @@ class ModelsPick:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._chooser = Chooser(engine, QUESTION, failure_penalty=FAILURE_PENALTY)
-        self.offered: list[Goal] = []
         self.result: GoalResult | None = None
         self.choices = 0
         self.differing = 0
@@ -24,10 +23,9 @@ class ModelsPick:
     def __call__(self, sight: Sight, goals: list[Goal]) -> Goal | None:
         self._engine.wait_for_rate_guard()
         result = self._chooser.choose(_state(sight), goals)
-        if result.how != "no-question":
+        if len(result.offered) > 1:
             self.choices += 1
             self.differing += result.goal is not cheapest(sight, goals)
-        self.offered = sorted(goals, key=lambda g: g.distance + FAILURE_PENALTY * g.failures)
         self.result = result
         return result.goal
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import crafter
-import numpy
 
 Cell = tuple[int, int]
 
@@ -64,6 +63,6 @@ class Game:
         # The night's noise is drawn from the world's generator, so looking would change the game.
         generator = self._env._world.random
         state = generator.get_state()
-        pixels = self._env.render(numpy.array([side, side]))
+        pixels = self._env.render((side, side))
         generator.set_state(state)
         return pixels

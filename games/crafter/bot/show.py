@@ -30,7 +30,7 @@ def draw(game: Game, sight: Sight, doing: str, pick: ModelsPick | None) -> Image
     result = pick.result
     write(64, f"by {result.by} ({result.why or result.how}) in {result.ms} ms", FAINT)
     chances = list(result.p.get("next", {}).values())
-    for row, goal in enumerate(pick.offered[: len(chances) or 6]):
+    for row, goal in enumerate(result.offered):
         top, colour = 100 + 54 * row, PICKED if goal is result.goal else INK
         write(top, f"{textwrap.shorten(goal.words, 34)}, {goal.distance:.0f} away", colour)
         if chances:

@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._json import build, dumps
+from ._json import build, dumps, listed
 from ._questions import Question, Rules
 from ._ticket import Result, Ticket
 
@@ -163,11 +163,11 @@ class Engine:
 
     def set_player_names(self, names: Iterable[str]) -> None:
         """Sets the names that the sanitizer scrubs from later asks."""
-        self._native.set_player_names(dumps(list(names)))
+        self._native.set_player_names(dumps(listed(names)))
 
     def inputs(self, live: Iterable[object]) -> list[Any]:
         """Passes this frame's inputs through the recording, as JSON. A replay gets its own."""
-        inputs: list[Any] = json.loads(self._native.inputs(dumps(list(live))))
+        inputs: list[Any] = json.loads(self._native.inputs(dumps(listed(live))))
         return inputs
 
     def replay(self) -> Replay:

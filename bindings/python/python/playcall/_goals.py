@@ -33,11 +33,14 @@ class GoalResult(Result):
 
     goal: Goal | None
     """One of the goals given; None only if none can be reached."""
+    offered: list[Goal]
+    """The shortlist, cheapest first, which is the order of `p["next"]`."""
 
 
 def _read(goals: list[Goal], result: dict[str, Any]) -> GoalResult:
     index = result["index"]
-    return build(GoalResult, result | {"goal": None if index is None else goals[index]})
+    goal, offered = None if index is None else goals[index], [goals[at] for at in result["offered"]]
+    return build(GoalResult, result | {"goal": goal, "offered": offered})
 
 
 class Chooser:

@@ -4,7 +4,7 @@ import dataclasses
 import enum
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -37,6 +37,13 @@ def dumps(value: object) -> str:
         # JSON has no infinity or NaN. They become null, as they do from Rust.
         lenient = json.dumps(value, default=_plain)
         return _strict.encode(json.loads(lenient, parse_constant=lambda _: None))
+
+
+def listed(items: Iterable[T]) -> list[T]:
+    """`list` alone would take a string for its letters, and a dict for its keys."""
+    if isinstance(items, str | Mapping):
+        raise TypeError(f"a list is wanted, and not the {type(items).__name__} {items!r}")
+    return list(items)
 
 
 def build(shape: type[T], fields: Mapping[str, Any]) -> T:

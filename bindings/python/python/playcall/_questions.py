@@ -4,12 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from ._json import listed
+
 Question = Mapping[str, object]
 
 
 def choice(instructions: str, options: Mapping[str, str | None] | Iterable[str]) -> Question:
     """A choice among options: ids with their descriptions, or ids alone."""
-    criteria = dict(options) if isinstance(options, Mapping) else list(options)
+    criteria = dict(options) if isinstance(options, Mapping) else listed(options)
     return {"type": "choice", "instructions": instructions, "criteria": criteria}
 
 
@@ -20,7 +22,7 @@ def yes_no(instructions: str, yes: str | None = None, no: str | None = None) -> 
 
 def score(instructions: str, levels: Iterable[str]) -> Question:
     """A place on these levels, which run from the lowest up."""
-    return {"type": "score", "instructions": instructions, "criteria": list(levels)}
+    return {"type": "score", "instructions": instructions, "criteria": listed(levels)}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,6 +4,7 @@
 
 mod clock;
 mod family;
+mod goals;
 mod guides;
 mod request;
 mod ticket;

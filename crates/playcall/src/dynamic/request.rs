@@ -2,19 +2,20 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize, Serializer};
-use serde_json::{Map, Value, json};
+use serde::Deserialize;
+use serde_json::{Map, Value};
 
-use super::ticket::{Claim, Fields};
+use super::goals::{GoalsFields, Listed, Shortlist};
+use super::ticket::Claim;
 use super::{Error, convert, read};
-use crate::goals::{Goal, GoalChoice, GoalStyle};
+use crate::goals::GoalChoice;
 use crate::{
     Decision, Engine, Picks, Priority, Questions, Request, Rules, State, Untyped, Use, WithRules,
 };
 
 pub(super) enum Asking {
     Untyped(WithRules<Untyped>),
-    Goals(WithRules<GoalChoice<Listed>>),
+    Goals(WithRules<GoalChoice<Listed>>, Shortlist),
 }
 
 #[derive(Default, Deserialize)]
@@ -33,12 +34,15 @@ impl Asking {
         let rules: Option<RuleFields> = convert("rules", take("rules"))?;
         let (state, rules) = (State::from_json(state), rules.unwrap_or_default().into());
         Ok(match kind.unwrap_or_default() {
-            Kind::Untyped => Self::Untyped(
-                convert::<UntypedFields>("request", fields.into())?.about(state).with(rules),
-            ),
-            Kind::Goals => Self::Goals(
-                convert::<GoalsFields>("request", fields.into())?.about(state).with(rules),
-            ),
+            Kind::Untyped => {
+                let fields: UntypedFields = convert(r#"a request of the kind "untyped""#, fields.into())?;
+                Self::Untyped(fields.about(state).with(rules))
+            }
+            Kind::Goals => {
+                let choice = convert::<GoalsFields>(r#"a request of the kind "goals""#, fields.into())?.about(state);
+                let shortlist = Shortlist::of(&choice);
+                Self::Goals(choice.with(rules), shortlist)
+            }
         })
     }
 
@@ -46,14 +50,14 @@ impl Asking {
     pub(super) fn needs(&self, engine: &Engine) -> (Use, Duration) {
         match self {
             Self::Untyped(decision) => (Untyped::USE, engine.deadline_of(decision)),
-            Self::Goals(decision) => (GoalChoice::<Listed>::USE, engine.deadline_of(decision)),
+            Self::Goals(decision, _) => (GoalChoice::<Listed>::USE, engine.deadline_of(decision)),
         }
     }
 
     pub(super) fn ask(self, engine: &Engine, rules: Rules) -> Box<dyn Claim> {
         match self {
             Self::Untyped(decision) => Box::new(engine.ask(decision.with(rules))),
-            Self::Goals(decision) => Box::new(engine.ask(decision.with(rules))),
+            Self::Goals(decision, shortlist) => Box::new(shortlist.claim(engine.ask(decision.with(rules)))),
         }
     }
 }
@@ -68,75 +72,9 @@ struct UntypedFields {
 impl UntypedFields {
     fn about(self, state: State) -> Untyped {
         let floor = Picks::from_value(&self.floor.unwrap_or_default().into());
-        Untyped::from(Request::new(state, Questions::from_value(&self.questions))).or(floor)
-    }
-}
-
-impl Fields for () {
-    fn fields(&self) -> Value {
-        Value::Null
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct GoalsFields {
-    question: String,
-    goals: Vec<GoalFields>,
-    focus: Option<String>,
-    travel: Option<String>,
-    margin: Option<f64>,
-    failure_penalty: Option<f64>,
-    give_up_at: Option<u32>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct GoalFields {
-    id: Value,
-    /// `null` if it cannot be reached, since JSON has no infinity. It may not be left out.
-    #[serde(deserialize_with = "Option::deserialize")]
-    distance: Option<f64>,
-    words: String,
-    #[serde(default)]
-    failures: u32,
-    lore: Option<String>,
-}
-
-/// A goal's identity, and its place in the caller's list.
-#[derive(Clone)]
-pub(super) struct Listed {
-    id: Value,
-    index: usize,
-}
-
-/// Reuse goes by this, so the place is left out.
-impl Serialize for Listed {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.id.serialize(serializer)
-    }
-}
-
-impl Fields for Option<Listed> {
-    fn fields(&self) -> Value {
-        let (goal, index) = self.as_ref().map(|listed| (&listed.id, listed.index)).unzip();
-        json!({"goal": goal, "index": index})
-    }
-}
-
-impl GoalsFields {
-    fn about(self, state: State) -> GoalChoice<Listed> {
-        let style = self.focus.into_iter().fold(GoalStyle::new(self.question), GoalStyle::focus);
-        let style = self.travel.into_iter().fold(style, GoalStyle::travel);
-        let style = self.margin.into_iter().fold(style, GoalStyle::margin);
-        let style = self.failure_penalty.into_iter().fold(style, GoalStyle::failure_penalty);
-        let style = self.give_up_at.into_iter().fold(style, GoalStyle::give_up_at);
-        let goal = |(index, fields): (usize, GoalFields)| {
-            let GoalFields { id, distance, words, failures, lore } = fields;
-            let goal = Goal::new(Listed { id, index }, distance.unwrap_or(f64::INFINITY), words);
-            lore.into_iter().fold(goal.failures(failures), Goal::lore)
-        };
-        style.choice_about(state, self.goals.into_iter().enumerate().map(goal))
+        let untyped = Untyped::from(Request::new(state, Questions::from_value(&self.questions))).or(floor);
+        untyped.floor_mistakes().iter().for_each(|mistake| tracing::warn!("{mistake}"));
+        untyped
     }
 }
 
@@ -147,8 +85,8 @@ struct RuleFields {
     within_frames: Option<u64>,
     priority: Option<Priority>,
     sample: Option<bool>,
-    least_probability: Option<f64>,
-    least_from_small_model: Option<f64>,
+    least_probability: Option<Probability>,
+    least_from_small_model: Option<Probability>,
     shuffle: Option<bool>,
     reuse_for_frames: Option<u64>,
 }
@@ -164,10 +102,22 @@ impl From<RuleFields> for Rules {
             given.within_ms.map(Duration::from_millis).into_iter().fold(rules, Self::within);
         let rules = given.within_frames.into_iter().fold(rules, Self::within_frames);
         let rules = given.priority.into_iter().fold(rules, Self::priority);
-        let rules = given.least_probability.into_iter().fold(rules, Self::least_probability);
+        let rules = given.least_probability.map(|least| least.0).into_iter().fold(rules, Self::least_probability);
         let rules =
-            given.least_from_small_model.into_iter().fold(rules, Self::least_from_small_model);
+            given.least_from_small_model.map(|least| least.0).into_iter().fold(rules, Self::least_from_small_model);
         let rules = given.shuffle.into_iter().fold(rules, Self::shuffle);
         given.reuse_for_frames.into_iter().fold(rules, Self::reuse_for_frames)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "f64")]
+struct Probability(f64);
+
+impl TryFrom<f64> for Probability {
+    type Error = &'static str;
+
+    fn try_from(number: f64) -> Result<Self, Self::Error> {
+        (0.0..=1.0).contains(&number).then_some(Self(number)).ok_or("a probability is from 0 to 1")
     }
 }

@@ -5,22 +5,8 @@ use serde_json::{Value, json};
 
 use super::family::{Close, Member};
 use super::{Engine, Error, duration};
-use crate::Decided;
 
 const ASK_IF_INTERRUPTED_EVERY: Duration = Duration::from_millis(20);
-
-/// What a kind's answer adds to a result.
-pub(super) trait Fields: Clone + Send + Sync {
-    fn fields(&self) -> Value;
-}
-
-fn result<A: Fields>(decided: &Decided<A>) -> Value {
-    let mut result = json!(decided);
-    if let (Value::Object(result), Value::Object(own)) = (&mut result, decided.answer.fields()) {
-        result.extend(own);
-    }
-    result
-}
 
 /// A ticket of any kind.
 pub(super) trait Claim: Send + Sync {
@@ -30,9 +16,9 @@ pub(super) trait Claim: Send + Sync {
     fn withdraw(&self, question: &str, option: &str) -> bool;
 }
 
-impl<A: Fields> Claim for crate::Ticket<A> {
+impl Claim for crate::Ticket {
     fn poll(&self) -> Option<Value> {
-        self.poll().map(result)
+        self.poll().map(|decided| json!(decided))
     }
 
     fn wait_at_most(&self, time: Duration) {
