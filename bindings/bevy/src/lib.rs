@@ -71,3 +71,7 @@ fn tick(mut playcall: ResMut<Playcall>, time: Res<Time<Virtual>>) {
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/bevy.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/understudy.md")]
+struct Understudy;

@@ -100,7 +100,7 @@ enum PlaycallStatus playcall_ready(const struct PlaycallEngine *engine);
 // The seed, which in a replay is the recording's.
 enum PlaycallStatus playcall_seed(const struct PlaycallEngine *engine, uint64_t *seed);
 
-// The running totals: {asked, ai, local, floor, msP50, nanoUsd}.
+// The running totals: {asked, ai, local, understudy, floor, audits, auditsAgreed, msP50, nanoUsd}.
 enum PlaycallStatus playcall_totals(const struct PlaycallEngine *engine,
                                     struct PlaycallValue **totals);
 
@@ -126,13 +126,14 @@ enum PlaycallStatus playcall_wait_for_rate_guard(const struct PlaycallEngine *en
 // The list of every engine's warnings since the last call.
 enum PlaycallStatus playcall_warnings(struct PlaycallValue **warnings);
 
-// Makes an empty room from the text of an agents.json. `options` is NULL or {speech?, kids?}.
+// Makes an empty room from the text of an agents.json. `options` is NULL, or JSON with
+// speech ("off", "lines" or "game") and kids.
 enum PlaycallStatus playcall_guides_new(const struct PlaycallEngine *engine,
                                         const char *agents_json,
                                         const char *options,
                                         struct PlaycallGuides **guides);
 
-// Seats a guide. `name` is a string: its name as players see it.
+// Seats a guide. Unless it is NULL, `name` gets a string: its name as players see it.
 enum PlaycallStatus playcall_guides_add_guide(const struct PlaycallGuides *guides,
                                               int32_t seat,
                                               struct PlaycallValue **name);
@@ -168,7 +169,8 @@ enum PlaycallStatus playcall_guides_hear_typed(const struct PlaycallGuides *guid
                                                int32_t seat,
                                                const char *typed);
 
-// Call it each frame, after the tick. `orders` is a list of {seat, goal, args, say, sayArgs, text}.
+// Call it each frame, after the tick. `orders` is a list of {seat, goal, args, say, sayArgs, text},
+// to be freed even when it is empty.
 enum PlaycallStatus playcall_guides_poll(const struct PlaycallGuides *guides,
                                          struct PlaycallValue **orders);
 
@@ -213,8 +215,8 @@ enum PlaycallStatus playcall_wait(const struct PlaycallTicket *ticket,
 // Ends the ask now with the floor's answer, unless it has ended already.
 enum PlaycallStatus playcall_cancel(const struct PlaycallTicket *ticket);
 
-// Rules out an option that has stopped being legal. `withdrawn` is false if the ask has ended,
-// the option was not on offer, or it is the last one left.
+// Rules out an option that has stopped being legal. `withdrawn`, which may be NULL, is false if the
+// ask has ended, the option was not on offer, or it is the last one left.
 enum PlaycallStatus playcall_withdraw(const struct PlaycallTicket *ticket,
                                       const char *question,
                                       const char *option,

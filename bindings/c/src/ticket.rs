@@ -89,8 +89,8 @@ pub unsafe extern "C" fn playcall_withdraw(
     withdrawn: *mut bool,
 ) -> PlaycallStatus {
     let mut unwanted = false;
- let withdrawn = if withdrawn.is_null() { &raw mut unwanted } else { withdrawn };
- unsafe {
+    let withdrawn = if withdrawn.is_null() { &raw mut unwanted } else { withdrawn };
+    unsafe {
         returning(withdrawn, || {
             Ok(TICKETS.get(ticket)?.withdraw(text("question", question)?, text("option", option)?))
         })

@@ -5,7 +5,8 @@ use clap::{Args, Parser, Subcommand};
 use playcall::Config;
 
 use crate::commands::{
-    agents, ask, check, compare, demo, history, mcp, mock, model, probe, review, serve, sit, spend,
+    agents, ask, check, compare, demo, eval, history, mcp, mock, model, probe, review, serve, sit,
+    spend, train,
 };
 use crate::failure::Failure;
 
@@ -36,6 +37,10 @@ pub enum Command {
     Review(review::Args),
     /// Run a game over the same seeds with each provider, and compare the scores
     Compare(compare::Args),
+    /// Mark a provider against cases with `expect`: accuracy, calibration, order bias, time and cost
+    Eval(eval::Args),
+    /// Train an understudy from history, from {model, state, questions, answers}, or from cases
+    Train(train::Args),
     /// Serve rooms, the gateway and the office
     Serve(serve::Args),
     /// Offer the owner's tools to an MCP client, over standard input and output

@@ -42,6 +42,8 @@ fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
         Command::Compare(args) => {
             commands::compare::run(&args, &common.config()?, common.config, output)
         }
+        Command::Eval(args) => commands::eval::run(&args, common.config()?, output),
+        Command::Train(args) => commands::train::run(&args, &common.config()?, output),
         Command::Serve(args) => commands::serve::run(&args, common.config()?, output),
         Command::Mcp(args) => commands::mcp::run(&args, common.config()?),
         Command::Spend(args) => commands::spend::run(&args, common.config()?, output),

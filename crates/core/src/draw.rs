@@ -11,6 +11,7 @@ use crate::message::ScopeInfo;
 pub(crate) enum Purpose {
     Sample = 0,
     Shuffle = 1,
+    Audit = 2,
 }
 
 /// The draws for one question of one ask. They depend on nothing that happens at run time.

@@ -10,6 +10,7 @@ mod driver;
 pub mod dynamic;
 mod engine;
 mod error;
+pub mod eval;
 pub mod input;
 mod kinds;
 mod simulated;
@@ -43,6 +44,14 @@ pub mod provider {
     pub use playcall_core::guard::{Cost, Price};
     pub use playcall_core::provider::{Assessment, Call, Failure, Profile, Provider, Reply, Usage};
     pub use playcall_core::request::{ModelBrief, ModelRequest};
+}
+
+/// A tiny model that learns a teacher's decisions. [`Config::lessons`] starts training one.
+pub mod understudy {
+    pub use playcall_understudy::{
+        BadFile, HeldOut, Importance, Lessons, NothingToLearn, QuestionReport, Report, Skipped,
+        Understudy,
+    };
 }
 
 /// A fake HTTP provider on loopback, for tests.

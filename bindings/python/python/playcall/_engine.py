@@ -52,7 +52,10 @@ class Totals:
     asked: int
     ai: int
     local: int
+    understudy: int
     floor: int
+    audits: int
+    audits_agreed: int
     ms_p50: int | None
     nano_usd: int
 

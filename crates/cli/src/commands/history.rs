@@ -24,6 +24,15 @@ pub fn run(args: &Args, config: &Config, output: &mut Output) -> Result<(), Fail
     for record in &records {
         output.print(record, || line(record))?;
     }
+    let audits: Vec<bool> =
+        records.iter().filter_map(|record| record.decided.audit_agreed).collect();
+    if !audits.is_empty() {
+        let agreed = audits.iter().filter(|agreed| **agreed).count();
+        output.for_people(&format!(
+            "\nThe model agreed with the understudy in {agreed} of {} audits.",
+            audits.len()
+        ))?;
+    }
     Shares::of(&records).iter().try_for_each(|shares| output.for_people(&share_bars(shares)))
 }
 

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use playcall::{
-    By, CallReport, Config, Decision, Engine, Question, Questions, Rules, Untyped, json,
+    By, CallReport, Config, Decision, Engine, Question, Questions, Rules, Untyped, Why, json,
 };
 
 use crate::failure::Failure;
@@ -24,7 +24,9 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
     let probe = Untyped::new(&json!({ "air": "very low" }), &questions);
     let decided =
         engine.decide(probe.with(Rules::new().within(Duration::from_millis(args.deadline_ms))));
-    if decided.by == By::Floor {
+    // Only an understudy is unsure of this: its file is sound, and it never learned the question.
+    let abstained = decided.why == Some(Why::Unsure);
+    if decided.by == By::Floor && !abstained {
         let why = decided.why.map_or(String::new(), |why| format!(" ({why})"));
         let cause = decided.message.as_deref().unwrap_or_default();
         output.for_programs(&json!({"ok": false, "why": decided.why, "message": cause}))?;
@@ -33,9 +35,10 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
 
     let CallReport { provider, model, usage, cost, .. } =
         decided.call.ok_or_else(|| Failure::other("no model was called"))?;
+    let by = if abstained { By::Understudy } else { decided.by };
     let (cost, neurons) = (cost.usd(), cost.neurons());
     let report = json!({
-        "ok": true, "by": decided.by, "provider": provider, "model": model, "ms": decided.ms,
+        "ok": true, "by": by, "provider": provider, "model": model, "ms": decided.ms,
         "usage": usage, "usd": cost.dollars(), "neurons": neurons, "picks": decided.picks, "p": decided.p,
     });
     output.print(&report, || {
@@ -43,7 +46,7 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
             usage.map(|used| format!("{} in, {} out", used.input_tokens, used.output_tokens));
         let neurons = neurons.map_or(String::new(), |neurons| format!(" ({neurons:.2} neurons)"));
         let lines = [
-            format!("provider  {provider} ({})", decided.by),
+            format!("provider  {provider} ({by})"),
             format!("model     {model}"),
             format!("time      {} ms", decided.ms),
             format!("tokens    {}", tokens.as_deref().unwrap_or("not reported")),

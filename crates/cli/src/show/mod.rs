@@ -59,6 +59,10 @@ pub fn progress(steps: u64) -> ProgressBar {
     bar.with_finish(ProgressFinish::AndClear)
 }
 
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
+}
+
 /// Users' text with whatever a terminal would act on spelled out.
 pub fn plain(text: &str) -> String {
     let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

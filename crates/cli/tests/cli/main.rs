@@ -17,5 +17,6 @@ mod race;
 mod redis_server;
 mod spend;
 mod support;
+mod understudy;
 mod vendor;
 mod vendor_errors;

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
-use super::Pick;
+use super::{Pick, likeliest};
 use crate::request::{Criteria, Question, Questions};
 
 /// What a model made of one question.
@@ -28,6 +28,19 @@ impl Beliefs {
         Self(questions.iter().filter_map(read).collect())
     }
 
+    pub(crate) fn insert(&mut self, question: &str, probabilities: Vec<f64>) {
+        self.0.insert(question.to_owned(), Belief::Spread(probabilities));
+    }
+
+    /// Whether both have the same favourite for every question that both answer, if there is one.
+    pub(crate) fn agree(&self, other: &Self, questions: &Questions) -> Option<bool> {
+        let favourite = |beliefs: &Self, id, question| Some(beliefs.get(id)?.favourite(question));
+        let each = questions.iter().filter_map(|(id, question)| {
+            Some(favourite(self, id, question)? == favourite(other, id, question)?)
+        });
+        each.reduce(|a, b| a && b)
+    }
+
     pub(crate) fn get(&self, question: &str) -> Option<&Belief> {
         self.0.get(question)
     }
@@ -37,7 +50,23 @@ impl Beliefs {
     }
 }
 
+/// The probabilities in one System One answer, if it has usable ones: in the order of the options or
+/// levels, or as yes then no.
+pub fn probabilities(question: &Question, answer: &Value) -> Option<Vec<f64>> {
+    match Belief::read(question, answer)? {
+        Belief::Spread(spread) => Some(spread),
+        Belief::Bare(_) => None,
+    }
+}
+
 impl Belief {
+    fn favourite(&self, question: &Question) -> Option<usize> {
+        match self {
+            Self::Spread(spread) => Some(likeliest(spread)),
+            Self::Bare(pick) => pick.place(question),
+        }
+    }
+
     fn read(question: &Question, answer: &Value) -> Option<Self> {
         let given = &answer["probabilities"];
         let has_probabilities = !given.is_null() && given.as_object().is_none_or(|p| !p.is_empty());

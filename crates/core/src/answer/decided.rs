@@ -136,7 +136,8 @@ pub struct Decided<A = ()> {
     pub by: By,
     /// Which path the decision took.
     pub how: How,
-    /// Why the floor answered; `None` if a model did, or if there was nothing to ask.
+    /// Why the floor answered, or an understudy in its place; `None` if a model did, or if there was
+    /// nothing to ask.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why: Option<Why>,
     /// The detail behind `why`, or behind a pick in `filled`.
@@ -162,6 +163,9 @@ pub struct Decided<A = ()> {
     /// The paths whose text the sanitizer blanked in part.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub redacted: Vec<String>,
+    /// For an ask that audited an understudy, whether the model agreed with it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub audit_agreed: Option<bool>,
     /// Milliseconds from the ask until its answer was known.
     pub ms: u64,
     /// The model that was called or reused, and the cost. History has these in fields of its own.
@@ -197,6 +201,7 @@ impl Decided {
             filled: Vec::new(),
             dropped: Vec::new(),
             redacted: Vec::new(),
+            audit_agreed: None,
             ms: 0,
             object: None,
             call: None,
@@ -225,6 +230,7 @@ impl<A> Decided<A> {
             filled,
             dropped,
             redacted,
+            audit_agreed,
             ms,
             object,
             call,
@@ -242,6 +248,7 @@ impl<A> Decided<A> {
             filled,
             dropped,
             redacted,
+            audit_agreed,
             ms,
             object,
             call,

@@ -93,8 +93,8 @@ fn withdrawn() -> Refusal {
     Refusal::new(Why::Stale, "what the model picked has been withdrawn")
 }
 
-/// The first of the highest.
-fn likeliest(chances: &[f64]) -> usize {
+/// The place of the first of the highest.
+pub fn likeliest(chances: &[f64]) -> usize {
     (0..chances.len()).fold(0, |best, at| if chances[at] > chances[best] { at } else { best })
 }
 

@@ -33,6 +33,16 @@ impl Pick {
         }
     }
 
+    /// Its place among a question's outcomes: the options, yes then no, or the nearest level.
+    #[doc(hidden)]
+    pub fn place(&self, question: &Question) -> Option<usize> {
+        match self {
+            Self::Choice(pick) => question.options().iter().position(|(id, _)| id == pick),
+            Self::YesNo(yes) => Some(usize::from(!yes)),
+            Self::Score(level) => Some(level.round() as usize),
+        }
+    }
+
     /// The first option, no, or the lowest level: what stands when nobody gave a legal pick.
     pub(crate) fn last_resort(question: &Question) -> Option<Self> {
         match question.criteria() {

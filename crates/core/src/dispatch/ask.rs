@@ -110,11 +110,13 @@ impl<A> Ask<A> {
         decided.dropped = self.removals.dropped.into_iter().collect();
         decided.redacted = self.removals.redacted.into_iter().collect();
 
-        decided.call = None;
+        // An understudy that answered alone is known only to the scope.
+        let own_call = decided.call.take();
 
         let (source, answered) = (service.source(), service.answer());
         let asked_for = source.map(|source| source.profile.model.as_str());
-        let model = service.report().map(|report| report.model);
+        let (provider, model) =
+            service.report().or(own_call).map(|report| (report.provider, report.model)).unzip();
         let request = self.request.filter(|_| self.keeps_request);
         let read_briefs = |sent: &&Arc<ModelRequest>| {
             !sent.briefs.is_empty() && source.is_some_and(|s| s.profile.small)
@@ -135,7 +137,7 @@ impl<A> Ask<A> {
             asked_frame: moment.frame,
             frame: ending.at.moment.frame,
             decided,
-            provider: source.map(|source| source.provider.to_string()),
+            provider,
             may_learn: answered.is_some_and(|answered| answered.source.profile.may_learn),
             mock: answered
                 .map(|answered| &answered.source)

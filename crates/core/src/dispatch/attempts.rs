@@ -109,7 +109,8 @@ impl<A: Clone> Dispatcher<A> {
             (self.time.running, self.is_awaited(id), &self.settings.routes);
         let Some(job) = self.jobs.get_mut(&id) else { return };
         let position = job.leg.as_ref().map_or(0, |leg| leg.position + 1);
-        let rest = routes.chain(job.used_for, &job.scope).get(position..).filter(|_| awaited);
+        let called = routes.called(job.used_for, &job.scope);
+        let rest = called.get(position..).filter(|_| awaited);
         let Some([provider, fallbacks @ ..]) = rest else {
             let none = || Refusal::new(Why::NoAi, "the provider is \"none\"");
             let refusal = job.refusal.take().unwrap_or_else(none);

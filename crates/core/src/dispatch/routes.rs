@@ -3,6 +3,7 @@ use std::sync::Arc;
 use crate::decision::Use;
 use crate::message::ScopeInfo;
 use crate::provider::Provider;
+use crate::scope::{Cover, Role};
 
 /// A provider's position in [`Routes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +74,28 @@ impl Routes {
 
     pub(super) fn name(&self, id: ProviderId) -> Arc<str> {
         self.providers[id.0].0.clone()
+    }
+
+    /// The understudy among the providers that serve a use in one scope, if there is one.
+    pub fn cover(&self, used_for: Use, scope: &ScopeInfo) -> Option<Cover> {
+        let chain = self.chain(used_for, scope);
+        let at = chain.iter().position(|id| self.provider(*id).at_once().is_some())?;
+        let (name, provider) = self.providers[chain[at].0].clone();
+        let role = match (at, chain.len()) {
+            (0, 1) => Role::Alone,
+            (0, _) => Role::InFront,
+            _ => Role::Behind,
+        };
+        Some(Cover { name, provider, role })
+    }
+
+    /// The same providers less the understudy, which the worker never calls.
+    pub(super) fn called(&self, used_for: Use, scope: &ScopeInfo) -> Vec<ProviderId> {
+        self.chain(used_for, scope)
+            .iter()
+            .copied()
+            .filter(|id| self.provider(*id).at_once().is_none())
+            .collect()
     }
 
     /// The providers that serve a use in one scope.

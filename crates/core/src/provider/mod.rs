@@ -1,6 +1,7 @@
 //! What the engine needs from a model. Implement [`Provider`] to plug in your own.
 
 mod assessment;
+mod at_once;
 mod call;
 mod failure;
 mod reply;
@@ -8,6 +9,7 @@ mod reply;
 pub use call::{Call, Order};
 
 pub use assessment::Assessment;
+pub use at_once::{AtOnce, Guess};
 pub use failure::Failure;
 pub(crate) use failure::Fault;
 pub use reply::{Reply, Usage};
@@ -46,6 +48,18 @@ pub trait Provider: Send + Sync + 'static {
     fn advance(&self, _now: Duration) -> Option<Duration> {
         None
     }
+
+    /// An understudy is asked through this, and gets no calls.
+    #[doc(hidden)]
+    fn at_once(&self) -> Option<&dyn AtOnce> {
+        None
+    }
+}
+
+/// Whether a model is known to have open weights, so that its answers may be learned.
+pub fn is_open_weight(model: &str) -> bool {
+    let name = model.rsplit('/').next().unwrap_or(model);
+    name.starts_with("clef") || name == "deberta-v3-base-zeroshot-v2.0"
 }
 
 /// What the engine knows about a provider.

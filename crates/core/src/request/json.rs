@@ -32,6 +32,11 @@ pub struct Document<'a> {
 }
 
 impl Document<'_> {
+    /// The line on which it starts, counted from 1.
+    pub fn line(&self) -> usize {
+        self.first_line
+    }
+
     /// Gives a problem the line of its field, or of the nearest enclosing field that exists.
     pub fn locate(&self, problem: BadRequest) -> BadLine {
         let mut field = self.source;

@@ -1,12 +1,15 @@
 //! The game's side: open tickets, their deadlines, and the moments at which answers land.
 
 mod clock;
+mod cover;
 mod landing;
 mod pace;
 mod pending;
 mod tape;
 mod totals;
 
+pub use cover::Cover;
+pub(crate) use cover::Role;
 pub use landing::Landing;
 pub use pace::Pace;
 pub use totals::Totals;
@@ -24,6 +27,7 @@ use crate::replay::{Draft, Via};
 use crate::request::Request;
 use crate::time::millis;
 use clock::Clock;
+use cover::Opening;
 use pace::Pacer;
 use pending::Pending;
 use tape::Tape;
@@ -48,6 +52,8 @@ pub struct Ask {
     pub default_deadline: Duration,
     /// Why the driver cannot take the ask, if it cannot.
     pub refusal: Option<Refusal>,
+    /// The understudy, if the use has one.
+    pub cover: Option<Cover>,
     /// The time on the driver's clock.
     pub at: Duration,
 }
@@ -147,7 +153,7 @@ impl<T> Scope<T> {
 
         let time = self.time_allowed(&rules, ask.default_deadline);
         let frames_alone = rules.within.is_none() && rules.within_frames.is_some();
-        let pending = Pending {
+        let mut pending = Pending {
             payload,
             origin: origin.clone(),
             rules,
@@ -158,6 +164,7 @@ impl<T> Scope<T> {
             within: (!frames_alone).then_some(time.longest),
             longest: time.longest,
             outcome: None,
+            reserve: None,
         };
         self.tape.note(|| Draft::asked(&origin, self.clock.point(), &request));
         let players = self.players.clone();
@@ -168,16 +175,27 @@ impl<T> Scope<T> {
         }
         self.by_time.extend(pending.due_time().map(|due| (due, number)));
         self.by_frame.extend(pending.due_frame().map(|due| (due, number)));
-        self.pending.insert(number, pending);
 
         // Guides and chat have a pace of their own.
-        let pacer = self.pacer.as_mut().filter(|_| !matches!(used_for, Use::Guides | Use::Chat));
-        let refusal = ask.refusal.or_else(|| pacer?.admit(number, now).err());
-        let time = refusal.is_none().then_some(time);
-        if let Some(refusal) = refusal {
+        let is_paced = ask.refusal.is_none() && !matches!(used_for, Use::Guides | Use::Chat);
+        let too_soon = self
+            .pacer
+            .as_mut()
+            .filter(|_| is_paced)
+            .and_then(|pacer| pacer.admit(number, now).err());
+        let cover = ask.cover.filter(|_| too_soon.is_none());
+        let mut outcome = too_soon.or(ask.refusal).map(|refusal| {
             let (verdict, removals) = (Verdict::Refused(refusal), Default::default());
-            self.deliver(Outcome { number, verdict, removals, took: Duration::ZERO, call: None });
+            Outcome { number, verdict, removals, took: Duration::ZERO, call: None }
+        });
+        match cover.map(|cover| cover.open(&request, &origin)) {
+            Some(Opening::Answered(answered)) => outcome = Some(*answered),
+            Some(Opening::PassedOn(reserve)) => pending.reserve = reserve,
+            None => {}
         }
+        self.pending.insert(number, pending);
+        let time = outcome.is_none().then_some(time);
+        outcome.into_iter().for_each(|outcome| self.deliver(outcome));
         Submission { origin, used_for, request, rules, players, time }
     }
 
@@ -305,7 +323,10 @@ impl<T> Scope<T> {
         let (ask, at) = (pending.origin.id(), self.clock.point());
         let decided = match self.tape.playback() {
             Some(playback) => playback.land(number, via, at.moment, &pending.legal),
-            None => decide(&pending, outcome),
+            None => {
+                let decided = decide(&pending, outcome);
+                pending.with_stand_in(decided)
+            }
         };
         self.tally.count(&decided);
         Some((pending.payload, Landing { ask, at, via, legal: pending.legal, decided }))

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::cover::Reserve;
 use crate::answer::picking::Picker;
 use crate::answer::{By, Decided, How, Pick, Picks, Refusal, Why};
 use crate::decision::Rules;
@@ -26,6 +27,7 @@ pub(super) struct Pending<T> {
     /// The time allowed by a waiting call, which counts no frames.
     pub(super) longest: Duration,
     pub(super) outcome: Option<Outcome>,
+    pub(super) reserve: Option<Reserve>,
 }
 
 impl<T> Pending<T> {
@@ -47,7 +49,17 @@ impl<T> Pending<T> {
                     }
                     None => self.pick_from(&opinion, how),
                 };
-                Decided { message: decided.message.or(note), ..decided }
+                let audit_agreed = match &self.reserve {
+                    Some(Reserve::Audited(own)) => own.beliefs.agree(&opinion.beliefs, &self.asked),
+                    _ => None,
+                };
+                // An understudy's note says why it left a question out.
+                let message = if opinion.by == By::Understudy {
+                    note.or(decided.message)
+                } else {
+                    decided.message.or(note)
+                };
+                Decided { message, audit_agreed, ..decided }
             }
             Verdict::NoQuestion => Decided::blank(By::Floor, How::NoQuestion),
             Verdict::Refused(refusal) => Decided::refused(refusal),
@@ -55,6 +67,22 @@ impl<T> Pending<T> {
         decided.dropped = outcome.removals.dropped.into_iter().collect();
         decided.redacted = outcome.removals.redacted.into_iter().collect();
         (decided.ms, decided.call) = (millis(outcome.took), outcome.call);
+        decided
+    }
+
+    /// Has the understudy take the floor's place, if the model could not answer. The reason stays.
+    pub(super) fn with_stand_in(&mut self, mut decided: Decided) -> Decided {
+        use Why::{Budget, Busy, Error, NoAi, Pace, Slow};
+        let reserve = self
+            .reserve
+            .take()
+            .filter(|_| matches!(decided.why, Some(NoAi | Budget | Pace | Busy | Slow | Error)));
+        let own = reserve
+            .and_then(Reserve::into_opinion)
+            .map(|opinion| self.pick_from(&opinion, decided.how));
+        if let Some(Decided { by: By::Understudy, picks, p, .. }) = own {
+            (decided.by, decided.picks, decided.p) = (By::Understudy, picks, p);
+        }
         decided
     }
 

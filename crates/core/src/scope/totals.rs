@@ -16,8 +16,14 @@ pub struct Totals {
     pub ai: u64,
     /// Those that a model on this computer decided.
     pub local: u64,
+    /// Those that an understudy decided.
+    pub understudy: u64,
     /// Those that the floor decided.
     pub floor: u64,
+    /// The asks that audited an understudy.
+    pub audits: u64,
+    /// Those of them in which the model agreed with it.
+    pub audits_agreed: u64,
     /// The median milliseconds of the last 40 round trips that a model answered.
     pub ms_p50: Option<u64>,
     /// What the calls cost, late ones included.
@@ -29,6 +35,8 @@ pub struct Totals {
 pub(super) struct Tally {
     pub(super) counts: Totals,
     round_trips: VecDeque<u64>,
+    /// A bit for each recent audit, set if the model disagreed.
+    disagreements: u32,
 }
 
 impl Tally {
@@ -36,12 +44,29 @@ impl Tally {
         const ROUND_TRIPS_KEPT: usize = 40;
         *match decided.by {
             By::Ai => &mut self.counts.ai,
-            By::Local | By::Understudy => &mut self.counts.local,
+            By::Local => &mut self.counts.local,
+            By::Understudy => &mut self.counts.understudy,
             By::Floor => &mut self.counts.floor,
         } += 1;
-        if decided.by != By::Floor && decided.how == How::Asked {
+        decided.audit_agreed.into_iter().for_each(|agreed| self.count_audit(agreed));
+        if matches!(decided.by, By::Ai | By::Local) && decided.how == How::Asked {
             self.round_trips.truncate(ROUND_TRIPS_KEPT - 1);
             self.round_trips.push_front(decided.ms);
+        }
+    }
+
+    fn count_audit(&mut self, agreed: bool) {
+        // At the 95% that an understudy is trained to, this comes by chance once in a thousand.
+        const DRIFT: u32 = 7;
+        self.counts.audits += 1;
+        self.counts.audits_agreed += u64::from(agreed);
+        self.disagreements = self.disagreements << 1 | u32::from(!agreed);
+        if self.disagreements.count_ones() >= DRIFT {
+            tracing::warn!(
+                "the model disagreed with the understudy in {DRIFT} of the last {} audits or fewer; train it again",
+                u32::BITS
+            );
+            self.disagreements = 0;
         }
     }
 

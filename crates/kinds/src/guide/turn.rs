@@ -112,7 +112,7 @@ impl Turn {
         if let Some(object) = &decided.object {
             return self.moment.parse(object).ok();
         }
-        if decided.why.is_some() {
+        if decided.why.is_some() && decided.by == playcall_core::answer::By::Floor {
             return None;
         }
         let answered = |question: &str| !decided.filled.iter().any(|filled| filled == question);

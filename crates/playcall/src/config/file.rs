@@ -95,6 +95,14 @@ impl Keys {
     }
     /// Makes relative paths mean the same from any working folder.
     pub(super) fn anchor_paths(&mut self, folder: &Path) {
+        let fallbacks = self.providers.values().filter_map(|provider| provider.fallback.clone());
+        for name in Vec::from_iter(
+            fallbacks.chain(self.provider.clone()).chain(self.uses.values().cloned()),
+        ) {
+            if let Some(keys) = super::understudy::named_by_file(&name) {
+                self.providers.entry(name).or_insert(keys);
+            }
+        }
         let history = match &mut self.history {
             Some(History::At(path)) => Some(path),
             _ => None,

@@ -6,6 +6,7 @@ mod guards;
 pub mod hosting;
 mod providers;
 mod routes;
+mod understudy;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};

@@ -25,7 +25,8 @@ pub(crate) struct ProviderKeys {
     max_output_tokens: Option<NonZeroU64>,
     logprobs: Option<bool>,
     concurrency: Option<NonZeroUsize>,
-    may_learn: Option<bool>,
+    pub(super) may_learn: Option<bool>,
+    pub(super) audit: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -38,11 +39,12 @@ pub(super) enum Kind {
     Anthropic,
     OpenaiChat,
     Embedded,
+    Understudy,
 }
 
 impl Kind {
     pub(super) const NAMES: &str =
-        "embedded, ollama, typesafe, workers-ai, system-one, anthropic, openai-chat";
+        "embedded, ollama, typesafe, workers-ai, system-one, anthropic, openai-chat, understudy";
 
     pub(super) fn priced_models(self) -> &'static [&'static str] {
         match self {
@@ -72,10 +74,12 @@ impl ProviderKeys {
 
     /// A key that is set but means nothing to this kind.
     pub(super) fn misplaced(&self, kind: Kind) -> Option<&'static str> {
-        let (embedded, remote) = (kind == Kind::Embedded, kind != Kind::Embedded);
+        let (embedded, understudy) = (kind == Kind::Embedded, kind == Kind::Understudy);
+        let remote = !embedded && !understudy;
         let may_chat = matches!(kind, Kind::Anthropic | Kind::OpenaiChat | Kind::WorkersAi);
         let keys = [
-            ("path", self.path.is_some(), embedded),
+            ("path", self.path.is_some(), !remote),
+            ("audit", self.audit.is_some(), understudy),
             ("threads", self.threads.is_some(), embedded),
             ("base_url", self.base_url.is_some(), remote),
             ("model", self.model.is_some(), remote),
@@ -83,7 +87,11 @@ impl ProviderKeys {
             ("usd_per_million_input", self.usd_per_million_input.is_some(), remote),
             ("usd_per_million_output", self.usd_per_million_output.is_some(), remote),
             ("concurrency", self.concurrency.is_some(), remote),
-            ("may_learn", self.may_learn.is_some(), remote || self.may_learn == Some(true)),
+            (
+                "may_learn",
+                self.may_learn.is_some(),
+                remote || embedded && self.may_learn == Some(true),
+            ),
             ("account_id", self.account_id.is_some(), kind == Kind::WorkersAi),
             ("max_output_tokens", self.max_output_tokens.is_some(), may_chat),
             ("logprobs", self.logprobs.is_some(), kind == Kind::OpenaiChat),
@@ -108,7 +116,7 @@ impl ProviderKeys {
             Kind::SystemOne => Vendor::SystemOne,
             Kind::Anthropic => Vendor::Anthropic,
             Kind::OpenaiChat => Vendor::OpenAiChat,
-            Kind::Embedded => return Err("the embedded model is not on a network".to_owned()),
+            Kind::Embedded | Kind::Understudy => return Err("it is not on a network".to_owned()),
         };
         let settings = Settings {
             base_url: self.base_url,

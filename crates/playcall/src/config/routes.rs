@@ -7,9 +7,9 @@ use playcall_core::decision::Use;
 use playcall_core::dispatch::{Chain, ProviderId, Routes};
 use playcall_core::provider::Provider;
 
-use super::Config;
 use super::auto::Auto;
 use super::providers::{Kind, ProviderKeys};
+use super::{Config, understudy};
 
 pub(super) const AUTO: &str = "auto";
 const NONE: &str = "none";
@@ -40,12 +40,22 @@ impl Config {
             }
             chain.push(name);
         }
-        Ok(chain)
+        let is_understudy =
+            |name: &&String| self.lookup(name).is_ok_and(|(kind, _)| kind == Kind::Understudy);
+        match chain.iter().filter(is_understudy).nth(1) {
+            Some(name) => Err(format!(
+                "providers.{name}: another understudy comes before it; train one from both's rows"
+            )),
+            None => Ok(chain),
+        }
     }
 
     /// `NAME:MODEL` is that provider with another model, at that model's list price.
-    fn lookup(&self, name: &str) -> Result<(Kind, ProviderKeys), String> {
+    pub(super) fn lookup(&self, name: &str) -> Result<(Kind, ProviderKeys), String> {
         let table = self.keys.providers.get(name);
+        if let Some(keys) = understudy::named_by_file(name).filter(|_| table.is_none()) {
+            return Ok((Kind::Understudy, keys));
+        }
         if let Some((name, model)) = name.split_once(':').filter(|_| table.is_none()) {
             return self.lookup(name).map(|(kind, keys)| (kind, keys.with_model(model)));
         }
@@ -149,6 +159,7 @@ impl Maker<'_> {
         }
         let made = match self.config.lookup(name)? {
             (Kind::Embedded, keys) => self.embedded(keys),
+            (Kind::Understudy, keys) => understudy::open(keys),
             _ if self.config.is_shipped() => Err("the shipped preset uses no network".to_owned()),
             (kind, keys) => self.remote(kind, keys),
         };

@@ -101,7 +101,12 @@ impl Claim for GoalClaim {
 
     fn withdraw(&self, question: &str, id: &str) -> bool {
         let as_json = serde_json::from_str::<Value>(id).ok();
-        let is_it = |(_, listed): &&(_, Listed)| listed.id == id || Some(&listed.id) == as_json.as_ref();
-        self.shortlist.0.iter().find(is_it).is_some_and(|(letter, _)| self.ticket.withdraw(question, letter))
+        let is_it =
+            |(_, listed): &&(_, Listed)| listed.id == id || Some(&listed.id) == as_json.as_ref();
+        self.shortlist
+            .0
+            .iter()
+            .find(is_it)
+            .is_some_and(|(letter, _)| self.ticket.withdraw(question, letter))
     }
 }

@@ -35,7 +35,9 @@ impl Guides {
     pub fn new(engine: &Engine, agents_json: &str, options: &str) -> Result<Self, Error> {
         let options: Options = read("options", options)?;
         if agents_json.ends_with(".json") {
-            return Err(Error::Argument("give the text of agents.json, and not its path".to_owned()));
+            return Err(Error::Argument(
+                "give the text of agents.json, and not its path".to_owned(),
+            ));
         }
         let vocabulary = Vocabulary::from_json(agents_json).map_err(|problems| {
             let lines: Vec<_> =

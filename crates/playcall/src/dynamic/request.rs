@@ -35,11 +35,14 @@ impl Asking {
         let (state, rules) = (State::from_json(state), rules.unwrap_or_default().into());
         Ok(match kind.unwrap_or_default() {
             Kind::Untyped => {
-                let fields: UntypedFields = convert(r#"a request of the kind "untyped""#, fields.into())?;
+                let fields: UntypedFields =
+                    convert(r#"a request of the kind "untyped""#, fields.into())?;
                 Self::Untyped(fields.about(state).with(rules))
             }
             Kind::Goals => {
-                let choice = convert::<GoalsFields>(r#"a request of the kind "goals""#, fields.into())?.about(state);
+                let choice =
+                    convert::<GoalsFields>(r#"a request of the kind "goals""#, fields.into())?
+                        .about(state);
                 let shortlist = Shortlist::of(&choice);
                 Self::Goals(choice.with(rules), shortlist)
             }
@@ -57,7 +60,9 @@ impl Asking {
     pub(super) fn ask(self, engine: &Engine, rules: Rules) -> Box<dyn Claim> {
         match self {
             Self::Untyped(decision) => Box::new(engine.ask(decision.with(rules))),
-            Self::Goals(decision, shortlist) => Box::new(shortlist.claim(engine.ask(decision.with(rules)))),
+            Self::Goals(decision, shortlist) => {
+                Box::new(shortlist.claim(engine.ask(decision.with(rules))))
+            }
         }
     }
 }
@@ -72,7 +77,8 @@ struct UntypedFields {
 impl UntypedFields {
     fn about(self, state: State) -> Untyped {
         let floor = Picks::from_value(&self.floor.unwrap_or_default().into());
-        let untyped = Untyped::from(Request::new(state, Questions::from_value(&self.questions))).or(floor);
+        let untyped =
+            Untyped::from(Request::new(state, Questions::from_value(&self.questions))).or(floor);
         untyped.floor_mistakes().iter().for_each(|mistake| tracing::warn!("{mistake}"));
         untyped
     }
@@ -102,9 +108,16 @@ impl From<RuleFields> for Rules {
             given.within_ms.map(Duration::from_millis).into_iter().fold(rules, Self::within);
         let rules = given.within_frames.into_iter().fold(rules, Self::within_frames);
         let rules = given.priority.into_iter().fold(rules, Self::priority);
-        let rules = given.least_probability.map(|least| least.0).into_iter().fold(rules, Self::least_probability);
-        let rules =
-            given.least_from_small_model.map(|least| least.0).into_iter().fold(rules, Self::least_from_small_model);
+        let rules = given
+            .least_probability
+            .map(|least| least.0)
+            .into_iter()
+            .fold(rules, Self::least_probability);
+        let rules = given
+            .least_from_small_model
+            .map(|least| least.0)
+            .into_iter()
+            .fold(rules, Self::least_from_small_model);
         let rules = given.shuffle.into_iter().fold(rules, Self::shuffle);
         given.reuse_for_frames.into_iter().fold(rules, Self::reuse_for_frames)
     }

@@ -111,8 +111,8 @@ impl Builder {
             run: run_name(),
         };
         let deadline_of = |used_for: &Use| {
-            let each =
-                routes.serving(*used_for).map(|provider| provider.profile().default_deadline());
+            let called = routes.serving(*used_for).filter(|provider| provider.at_once().is_none());
+            let each = called.map(|provider| provider.profile().default_deadline());
             each.reduce(|sum, next| sum + next).unwrap_or(super::DEADLINE_WITH_NO_MODEL)
         };
         let is_play_money = config.home_folder().is_none()

@@ -183,7 +183,7 @@ impl SharedScope {
         let permit = runtime.backlog.take(request.size());
         let backlogged =
             || Refusal::throttled(Why::Busy, "asks come faster than they can be read", None);
-        let ask = Ask {
+        let mut ask = Ask {
             kind: D::KIND,
             used_for: D::USE,
             agent: asker.agent,
@@ -192,6 +192,7 @@ impl SharedScope {
             rules: decision.rules().or(runtime.rules),
             default_deadline: runtime.deadlines[D::USE as usize],
             refusal: permit.is_none().then(backlogged),
+            cover: None,
             at: runtime.driver.now(),
         };
         let slot = Arc::new(Slot::default());
@@ -204,6 +205,7 @@ impl SharedScope {
         // Sent under the lock, so that it reaches the worker before word of the ticket's end.
         let mut state = self.state.lock();
         self.collect(&mut state);
+        ask.cover = runtime.routes.cover(D::USE, state.scope.info());
         let submission = state.scope.ask(ask, Box::new(promise));
         let number = submission.number();
         self.tape_drafts(&mut state);

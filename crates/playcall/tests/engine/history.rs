@@ -88,7 +88,7 @@ fn totals_count_every_ask_and_take_the_median_of_the_last_forty() {
     });
     let mut game = Game::new(model);
     game.decide(Untyped::from_json("[]"));
-    let counts = json!({"asked": 1, "ai": 0, "local": 0, "floor": 1, "msP50": null, "nanoUsd": 0});
+    let counts = json!({"asked": 1, "ai": 0, "local": 0, "understudy": 0, "floor": 1, "audits": 0, "auditsAgreed": 0, "msP50": null, "nanoUsd": 0});
     assert_eq!(json!(game.engine.totals()), counts);
 
     (1..=50).for_each(|delay| drop(game.decide(lair(delay))));

@@ -21,3 +21,4 @@ mod reuse;
 mod sanitizer;
 mod support;
 mod threads;
+mod understudy;

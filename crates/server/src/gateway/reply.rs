@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::http::{StatusCode, header};
 use axum::response::{AppendHeaders, IntoResponse, Response};
-use playcall::{Criteria, Decided, Pick, Question, Questions, Value, Why, json};
+use playcall::{By, Criteria, Decided, Pick, Question, Questions, Value, Why, json};
 
 use crate::http::Refusal;
 
@@ -42,7 +42,7 @@ impl IntoResponse for Failure {
 }
 
 pub(super) fn of(questions: &Questions, decided: &Decided) -> Result<Value, Failure> {
-    let (status, retry_ms) = match decided.why {
+    let (status, retry_ms) = match decided.why.filter(|_| decided.by == By::Floor) {
         None if decided.filled.is_empty() => return Ok(success(questions, decided)),
         Some(Why::Bad) => (StatusCode::UNPROCESSABLE_ENTITY, None),
         Some(Why::Budget) => (StatusCode::PAYMENT_REQUIRED, decided.retry_ms),

@@ -73,7 +73,7 @@ impl Decision for Asked {
 /// The fields of a `decided`. Anyone can be a host, so only `bad` carries its message: the others
 /// would tell of the owner's providers and money.
 pub(super) fn result(decided: &Decided, engine: &Engine) -> Value {
-    let why = match decided.why {
+    let why = match decided.why.filter(|_| decided.by == By::Floor) {
         None => {
             let answered = decided
                 .picks

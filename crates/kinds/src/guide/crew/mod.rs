@@ -136,10 +136,13 @@ impl Crew {
         let bad = |text: &str| Refused::Bad(Problem::error(&["asks", &clip(&ask.id, 32)], text));
         let known =
             self.vocabulary.asks.get(&ask.id).ok_or_else(|| bad("is not in agents.json"))?;
-        moment
-            .fits(&known.entry, &ask.args)
-            .then_some(())
-            .ok_or_else(|| bad("its arguments do not fit"))?;
+        moment.fits(&known.entry, &ask.args).then_some(()).ok_or_else(|| {
+            let allowed: Value =
+                known.entry.args.iter().map(|(name, kind)| (name, moment.values(kind))).collect();
+            bad(&format!(
+                "its arguments do not fit; with the guide's present view they can be {allowed}"
+            ))
+        })?;
         let is_new =
             self.minds.get_mut(&guide).is_some_and(|mind| mind.hear_ask(ask, known.leave, now));
         self.drop_unfit_goals();

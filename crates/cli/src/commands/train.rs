@@ -1,0 +1,130 @@
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+use std::{fs, io};
+
+use playcall::understudy::{BadFile, Lessons, QuestionReport, Report, Understudy};
+use playcall::{Config, input, json};
+use tempfile::NamedTempFile;
+
+use crate::failure::Failure;
+use crate::input::Input;
+use crate::show::{self, Output, percent, plain};
+
+const PROGRESS_STEPS: u64 = 100;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The files to learn from, or - for standard input [default: your history]
+    #[arg(value_name = "LOG")]
+    logs: Vec<PathBuf>,
+    /// The file to write, such as eels.understudy
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The seed, which chooses the held-out runs and each tree's features
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+pub fn run(args: &Args, config: &Config, output: &mut Output) -> Result<(), Failure> {
+    let mut lessons = config.lessons();
+    for log in &args.logs {
+        read(&Input::read(Some(log))?, &mut lessons)?;
+    }
+    if args.logs.is_empty() {
+        for record in config.read_history(usize::MAX)? {
+            lessons.add(&json!(record)).map_err(Failure::other)?;
+        }
+    }
+    // Made first, so that a place that cannot be written is known before the wait.
+    let unwritable = |cause: io::Error| {
+        Failure::BadInput(format!("cannot write {}: {cause}", args.out.display()))
+    };
+    let mut draft = draft_for(&args.out).map_err(unwritable)?;
+
+    let (started, bar) = (Instant::now(), show::progress(PROGRESS_STEPS));
+    let trained =
+        lessons.train(args.seed, |done| bar.set_position((done * PROGRESS_STEPS as f64) as u64));
+    drop(bar);
+    let (understudy, report) = trained.map_err(|nothing| Failure::BadInput(nothing.to_string()))?;
+    lessons.skipped().for_each(|(reason, rows)| tracing::info!("{rows} skipped: {reason}"));
+
+    let (bytes, seconds) = (understudy.to_bytes(), started.elapsed().as_secs_f64());
+    let written = draft.write_all(&bytes).and_then(|()| Ok(draft.persist(&args.out)?));
+    written
+        .map_err(|cause| Failure::Other(format!("cannot write {}: {cause}", args.out.display())))?;
+    let mut line = json!(report);
+    (line["bytes"], line["seconds"]) = (bytes.len().into(), seconds.into());
+    output.print(&line, || {
+        let (file, kilobytes) =
+            (plain(&args.out.display().to_string()), bytes.len().div_ceil(1000));
+        format!(
+            "{}Wrote {file} ({kilobytes} KB), from {} rows in {seconds:.1} s.",
+            wording(&report),
+            report.rows
+        )
+    })
+}
+
+fn read(input: &Input, lessons: &mut Lessons) -> Result<(), Failure> {
+    let (mut torn, mut is_history) = (Vec::new(), false);
+    for row in input::parse_each(&input.text) {
+        match row {
+            Ok(row) => {
+                is_history |= row.value["at_ms"].is_number();
+                lessons.add(&row.value).map_err(|problem| input.bad(row.locate(problem)))?;
+            }
+            Err(bad) => torn.push(bad),
+        }
+    }
+    // A game that was killed leaves a torn line in its history. In a typed file it is a mistake.
+    match torn.first() {
+        Some(bad) if !is_history => return Err(input.bad(bad)),
+        Some(bad) => tracing::warn!(
+            "{}: {} torn, and passed over; the first is {bad}",
+            input.name,
+            torn.len()
+        ),
+        None => {}
+    }
+    Ok(())
+}
+
+/// It replaces an earlier understudy, but no other file.
+fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
+    let is_another = |bytes: Vec<u8>| {
+        !bytes.is_empty() && Understudy::from_bytes(&bytes).err() == Some(BadFile::NotAnUnderstudy)
+    };
+    if path.is_dir() || path.is_file() && is_another(fs::read(path)?) {
+        return Err(io::Error::other("something that is not an understudy is there already"));
+    }
+    let folder = std::path::absolute(path)?.with_file_name("");
+    fs::create_dir_all(&folder)?;
+    // Made as any file is: a temporary file's own permissions would keep players from reading it.
+    tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))
+}
+
+fn wording(report: &Report) -> String {
+    let unlearned = report.too_few_rows.iter().map(|(id, rows)| {
+        format!("{}: not learned; its {rows} rows are too few in any one wording\n\n", plain(id))
+    });
+    report.questions.iter().map(question).chain(unlearned).collect()
+}
+
+fn question(report: &QuestionReport) -> String {
+    let features = report
+        .features
+        .iter()
+        .map(|feature| format!("{} {}", plain(&feature.name), percent(feature.share)));
+    format!(
+        "{}: {} rows; tested on {}\n  agreement    {} (the commonest answer gets {})\n  calibration  off by {}\n  sure         on {}, at 95% agreement\n  features     {}\n\n",
+        plain(&report.id),
+        report.rows,
+        report.held_out,
+        percent(report.agreement),
+        percent(report.baseline),
+        percent(report.calibration_error),
+        percent(report.sure_share),
+        Vec::from_iter(features).join("\n               "),
+    )
+}

@@ -1,0 +1,47 @@
+//! A provider so quick that it answers on the game's thread: an understudy.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::answer::Beliefs;
+use crate::request::Questions;
+
+/// Answers in microseconds, and touches no disk, network or lock.
+pub trait AtOnce {
+    /// The state is checked but not sanitized, since it never leaves the process.
+    fn guess(&self, questions: &Questions, state: &Value) -> Guess;
+
+    /// The share of its sure answers that are left to the model behind it, to notice drift.
+    fn audited_share(&self) -> f64 {
+        0.0
+    }
+}
+
+/// What an understudy makes of one ask.
+#[derive(Debug)]
+pub struct Guess {
+    pub(crate) model: Arc<str>,
+    pub(crate) beliefs: Beliefs,
+    pub(crate) is_sure: bool,
+    pub(crate) abstention: Option<String>,
+}
+
+impl Guess {
+    /// A guess by this model, with no answers yet.
+    pub fn new(model: Arc<str>) -> Self {
+        Self { model, beliefs: Beliefs::default(), is_sure: true, abstention: None }
+    }
+
+    /// Adds one question's probabilities: in the order of its options or levels, or as yes then no.
+    pub fn answer(&mut self, question: &str, probabilities: Vec<f64>, is_sure: bool) {
+        self.beliefs.insert(question, probabilities);
+        self.is_sure &= is_sure;
+    }
+
+    /// Leaves a question unanswered, for this reason.
+    pub fn abstain(&mut self, cause: String) {
+        self.abstention.get_or_insert(cause);
+        self.is_sure = false;
+    }
+}

@@ -1,0 +1,120 @@
+"""Runs the understudy's benchmark, and trains LightGBM on the same features.
+
+It needs `pip install lightgbm numpy`. The first run has the embedded model play Kelp Bay for about
+25 minutes, to make a teacher's history.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import lightgbm
+import numpy
+
+ROOT = Path(__file__).parents[4]
+HISTORY = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT / "target/kelp-bay-teacher/history.jsonl"
+DIVES = 50
+SETTINGS = {"learning_rate": 0.1, "num_leaves": 31, "min_data_in_leaf": 5, "num_threads": 1}
+
+Example = dict[str, Any]
+Scorer = Callable[[Example], Any]
+
+
+def teach() -> None:
+    draft = HISTORY.with_suffix(".draft")
+    draft.parent.mkdir(parents=True, exist_ok=True)
+    draft.unlink(missing_ok=True)
+    config = draft.with_name("playcall.toml")
+    config.write_text(f"provider = 'embedded'\nuses.guides = 'none'\nhistory = '{draft.name}'")
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PLAYCALL_")}
+    for seed in range(1, DIVES + 1):
+        dive = f"demo --headless --seconds 300 --seed {seed} --config".split()
+        command = ["cargo", "run", "--quiet", "--release", "--", *dive, str(config)]
+        subprocess.run(command, cwd=ROOT, env=env, check=True, stdout=sys.stderr)
+    draft.rename(HISTORY)
+
+
+def rows(example: Example) -> Any:
+    return numpy.array(example["rows"], dtype=numpy.float32)
+
+
+def boost(features: Any, labels: Any, objective: object, rounds: int, **more: Any) -> Any:
+    settings = SETTINGS | {"objective": objective, "verbose": -1} | more
+    return lightgbm.train(settings, lightgbm.Dataset(features, labels), rounds)
+
+
+def shared(train: list[Example], rounds: int) -> Scorer:
+    """One model scores every outcome, under the understudy's own loss."""
+    target = numpy.concatenate([example["target"] for example in train])
+    sizes = [len(example["ids"]) for example in train]
+    starts = numpy.cumsum([0, *sizes[:-1]])
+
+    def softmax_loss(scores: Any, _: object) -> tuple[Any, Any]:
+        weights = numpy.exp(scores - numpy.repeat(numpy.maximum.reduceat(scores, starts), sizes))
+        p = weights / numpy.repeat(numpy.add.reduceat(weights, starts), sizes)
+        return p - target, p * (1 - p)
+
+    features = numpy.concatenate([rows(example) for example in train])
+    model = boost(features, target, softmax_loss, rounds, lambda_l2=1)
+    return lambda example: model.predict(rows(example), num_threads=1)
+
+
+def by_id(train: list[Example], rounds: int) -> Scorer:
+    """A model for each outcome's id."""
+    pairs: dict[str, list[tuple[Any, float]]] = {}
+    for example in train:
+        for id, row, right in zip(example["ids"], rows(example), example["target"], strict=True):
+            pairs.setdefault(id, []).append((row, right))
+    models = {
+        id: boost(*map(numpy.array, zip(*own, strict=True)), "cross_entropy", rounds)  # type: ignore[call-arg]
+        for id, own in pairs.items()
+    }
+    return lambda example: [
+        models[id].predict(row[None], num_threads=1)[0] if id in models else 0
+        for id, row in zip(example["ids"], rows(example), strict=True)
+    ]
+
+
+def best_peer(question: dict[str, Any]) -> tuple[float, float]:
+    """Its agreement and microseconds, at the better of two set-ups as judged on the test rows."""
+
+    def mark(score: Scorer) -> tuple[float, float]:
+        test, started = question["test"], time.perf_counter()
+        picks = [numpy.argmax(score(example)) for example in test]
+        micros = (time.perf_counter() - started) * 1e6 / len(test)
+        targets = [example["target"] for example in test]
+        agreed = [right[pick] >= max(right) for right, pick in zip(targets, picks, strict=True)]
+        return float(numpy.mean(agreed)), micros
+
+    return max(mark(fit(question["train"], 200)) for fit in (shared, by_id))
+
+
+def main() -> None:
+    if not HISTORY.exists():
+        teach()
+    with tempfile.TemporaryDirectory() as folder:
+        bench = ["cargo", "bench", "--quiet", "--workspace", "--bench", "understudy", "--"]
+        output = subprocess.check_output([*bench, str(HISTORY.absolute()), folder], cwd=ROOT)
+        for line in map(json.loads, output.splitlines()):
+            if "question" not in line:
+                print(line)
+                continue
+            tables = json.loads(Path(folder, f"{line['task']}.json").read_text())
+            agreement, micros = best_peer(next(t for t in tables if t["id"] == line["question"]))
+            print(
+                f"{line['task']} {line['question']} ({line['rows']} rows): "
+                f"{line['agreement']:.1%} against LightGBM's {agreement:.1%} "
+                f"(commonest {line['baseline']:.0%}, sure on {line['sure_share']:.0%}); "
+                f"{line['answer_us']:.1f} µs against {micros:.0f}, "
+                f"a ratio of {line['answer_us'] / micros:.2f}; a whole ask {line['ask_us']:.1f} µs"
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,111 @@
+//! Which features a skill uses, and in which columns.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Fold, Outcome, Sink, walk};
+
+/// Lower than any value, so that one comparison serves both.
+pub(crate) const MISSING: f32 = f32::NEG_INFINITY;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Layout {
+    /// The hashes of the features that are read. They are the first columns.
+    pub(crate) read: IndexSet<u64, FxBuildHasher>,
+    pub(crate) derived: Vec<Derived>,
+}
+
+/// A column worked out from those that are read, since trees cannot subtract.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Derived {
+    Difference(u16, u16),
+    /// How far this outcome's value is from the other outcomes' least, or from their most.
+    OverLeast(u16),
+    OverMost(u16),
+}
+
+/// A row for each outcome.
+pub(crate) struct Table<'a> {
+    layout: &'a Layout,
+    width: usize,
+    values: Vec<f32>,
+}
+
+impl Derived {
+    pub(crate) fn sources(&mut self) -> Vec<&mut u16> {
+        match self {
+            Self::Difference(a, b) => vec![a, b],
+            Self::OverLeast(a) | Self::OverMost(a) => vec![a],
+        }
+    }
+}
+
+impl Layout {
+    /// A row has one column even with no feature, for a leaf to compare.
+    pub(crate) fn width(&self) -> usize {
+        (self.read.len() + self.derived.len()).max(1)
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        let is_read = |mut derived: Derived| {
+            derived.sources().iter().all(|at| usize::from(**at) < self.read.len())
+        };
+        self.derived.iter().copied().all(is_read)
+    }
+
+    pub(crate) fn table(&self, state: &Value, outcomes: &[Outcome]) -> Table<'_> {
+        let width = self.width();
+        let mut table =
+            Table { layout: self, width, values: vec![MISSING; outcomes.len() * width] };
+        walk(state, outcomes, &mut table);
+        for (column, derived) in (self.read.len()..).zip(&self.derived) {
+            for row in 0..outcomes.len() {
+                table.values[row * width + column] = table.derive(*derived, row);
+            }
+        }
+        table
+    }
+}
+
+impl Table<'_> {
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &[f32]> {
+        self.values.chunks(self.width)
+    }
+
+    fn derive(&self, derived: Derived, row: usize) -> f32 {
+        let own = |column: u16| self.values[row * self.width + usize::from(column)];
+        let others = |column: u16| {
+            let values = self.values.iter().skip(column.into()).step_by(self.width).enumerate();
+            values
+                .filter(move |(other, value)| *other != row && value.is_finite())
+                .map(|(_, value)| *value)
+        };
+        let gap = match derived {
+            Derived::Difference(a, b) => own(a) - own(b),
+            Derived::OverLeast(a) => own(a) - others(a).fold(f32::INFINITY, f32::min),
+            Derived::OverMost(a) => own(a) - others(a).fold(MISSING, f32::max),
+        };
+        if gap.is_finite() { gap } else { MISSING }
+    }
+}
+
+impl Sink<u64> for Table<'_> {
+    fn put(&mut self, owner: Option<usize>, name: &u64, value: f32, fold: Fold) {
+        let Some(column) = self.layout.read.get_index_of(name) else { return };
+        let cells = self
+            .values
+            .iter_mut()
+            .skip(owner.unwrap_or(0) * self.width + column)
+            .step_by(self.width);
+        for cell in cells.take(if owner.is_some() { 1 } else { usize::MAX }) {
+            *cell = match fold {
+                _ if *cell == MISSING => value,
+                Fold::Count | Fold::Sum => *cell + value,
+                Fold::Least => cell.min(value),
+                Fold::Most => cell.max(value),
+            };
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! From any JSON to a row of numbers for each outcome of a question.
+//!
+//! What is read, and under which name, is part of the file's format: a change needs a new version.
+
+mod layout;
+mod name;
+mod text;
+mod walk;
+
+pub(crate) use layout::{Derived, Layout, MISSING};
+pub(crate) use name::{Name, Spelled};
+pub(crate) use walk::{Fold, Sink, walk};
+
+use std::borrow::Cow;
+
+use playcall_core::request::{Criteria, Question};
+use serde_json::Value;
+
+/// One answer that a question allows.
+pub(crate) struct Outcome<'a> {
+    pub(crate) id: Cow<'a, str>,
+    /// An option's description. The other types' are in the question's wording.
+    pub(crate) about: Option<&'a Value>,
+}
+
+/// In the order of a model's probabilities.
+pub(crate) fn outcomes(question: &Question) -> Vec<Outcome<'_>> {
+    let plain = |id| Outcome { id, about: None };
+    match question.criteria() {
+        Criteria::YesNo { .. } => vec![plain("yes".into()), plain("no".into())],
+        Criteria::Score(levels) => {
+            (0..levels.len()).map(|level| plain(level.to_string().into())).collect()
+        }
+        _ => question
+            .options()
+            .iter()
+            .map(|(id, about)| Outcome { id: id.into(), about: Some(about) })
+            .collect(),
+    }
+}

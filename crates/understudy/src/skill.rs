@@ -1,0 +1,95 @@
+//! What an understudy has learned of one question.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use playcall_core::request::Question;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::features::{Layout, MISSING, Outcome, outcomes};
+use crate::forest::Forest;
+use crate::wording;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Skill {
+    pub(crate) id: String,
+    pub(crate) wording: u64,
+    /// The hashes of a choice's options, unless they change from ask to ask.
+    pub(crate) options: Option<BTreeSet<u64>>,
+    pub(crate) layout: Layout,
+    /// The columns that it never saw empty. Without one, the state has changed shape.
+    pub(crate) required: Vec<u16>,
+    pub(crate) scorer: Scorer,
+    pub(crate) temperature: f32,
+    /// The lead over the runner-up from which it agreed 95% of the time on held-out rows.
+    pub(crate) sure_from: Option<f64>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Scorer {
+    /// One forest scores every outcome.
+    Shared(Forest),
+    ById(BTreeMap<String, Forest>),
+}
+
+pub(crate) struct Answer {
+    pub(crate) probabilities: Vec<f64>,
+    pub(crate) is_sure: bool,
+}
+
+impl Skill {
+    pub(crate) fn is_sound(&self) -> bool {
+        let width = self.layout.width();
+        let forests_are_sound = match &self.scorer {
+            Scorer::Shared(forest) => forest.is_sound(width),
+            Scorer::ById(forests) => forests.values().all(|forest| forest.is_sound(width)),
+        };
+        forests_are_sound
+            && self.layout.is_sound()
+            && self.required.iter().all(|column| usize::from(*column) < width)
+            && (0.01..100.0).contains(&self.temperature)
+    }
+
+    /// Fails with the id of an option that it never saw, or not in these words.
+    pub(crate) fn answer(&self, question: &Question, state: &Value) -> Result<Answer, String> {
+        let is_new = |option: &&_| {
+            self.options.as_ref().is_some_and(|known| !known.contains(&wording::of_option(option)))
+        };
+        if let Some((id, _)) = question.options().iter().find(is_new) {
+            return Err(id.clone());
+        }
+        let outcomes = outcomes(question);
+        let table = self.layout.table(state, &outcomes);
+        let score = |(outcome, row): (&Outcome, _)| match &self.scorer {
+            Scorer::Shared(forest) => Ok(forest.score(row)),
+            Scorer::ById(forests) => {
+                Ok(forests.get(&*outcome.id).ok_or_else(|| outcome.id.to_string())?.score(row))
+            }
+        };
+        let scores: Vec<f32> =
+            outcomes.iter().zip(table.rows()).map(score).collect::<Result<_, String>>()?;
+        let probabilities = softmax(&scores, self.temperature);
+        let is_familiar = table
+            .rows()
+            .all(|row| self.required.iter().all(|column| row[usize::from(*column)] != MISSING));
+        let is_sure =
+            is_familiar && self.sure_from.is_some_and(|least| lead(&probabilities) >= least);
+        Ok(Answer { probabilities, is_sure })
+    }
+}
+
+pub(crate) fn softmax(scores: &[f32], temperature: f32) -> Vec<f64> {
+    let top = scores.iter().copied().fold(f32::MIN, f32::max);
+    let mut weights: Vec<f64> =
+        scores.iter().map(|score| f64::from((score - top) / temperature).exp()).collect();
+    let total: f64 = weights.iter().sum();
+    weights.iter_mut().for_each(|weight| *weight /= total);
+    weights
+}
+
+/// How much likelier the favourite is than the runner-up.
+pub(crate) fn lead(probabilities: &[f64]) -> f64 {
+    let top_two = |(first, second): (f64, f64), p: &f64| (first.max(*p), second.max(first.min(*p)));
+    let (first, second) = probabilities.iter().fold((0.0, 0.0), top_two);
+    first - second
+}

@@ -1,0 +1,90 @@
+//! Gradient boosting on the cross-entropy between a softmax of the outcomes' scores and the teacher's.
+
+use super::bins::Bins;
+use super::lessons::Example;
+use super::tree::{Grower, Grown, Sums};
+use crate::skill::softmax;
+
+/// Which forest scores each row.
+pub(super) struct Heads {
+    /// The outcome that each forest is for, or none if one serves all.
+    pub(super) ids: Vec<String>,
+    pub(super) of_row: Vec<usize>,
+}
+
+pub(super) struct Booster<'a> {
+    examples: &'a [Example],
+    bins: &'a Bins,
+    heads: &'a Heads,
+    learn: &'a [usize],
+    seed: u64,
+    /// By head, the rows that it learns from.
+    rows: Vec<Vec<usize>>,
+    scores: Vec<f32>,
+    pub(super) forests: Vec<Vec<Grown>>,
+}
+
+impl<'a> Booster<'a> {
+    pub(super) fn new(
+        examples: &'a [Example],
+        bins: &'a Bins,
+        heads: &'a Heads,
+        learn: &'a [usize],
+        seed: u64,
+    ) -> Self {
+        let mut rows = vec![Vec::new(); heads.ids.len().max(1)];
+        learn
+            .iter()
+            .flat_map(|at| bins.examples[*at].clone())
+            .for_each(|row| rows[heads.of_row[row]].push(row));
+        let forests = rows.iter().map(|_| Vec::new()).collect();
+        Self {
+            examples,
+            bins,
+            heads,
+            learn,
+            seed,
+            rows,
+            scores: vec![0.0; bins.row_count()],
+            forests,
+        }
+    }
+
+    /// Adds a tree to each forest.
+    pub(super) fn round(&mut self) {
+        let mut sums = vec![Sums::default(); self.scores.len()];
+        for at in self.learn {
+            let (Example { target, weight, .. }, given) =
+                (&self.examples[*at], self.probabilities(*at, 1.0));
+            for ((row, p), right) in self.bins.examples[*at].clone().zip(given).zip(target) {
+                sums[row] = Sums::new((p - right) as f32, (p * (1.0 - p)) as f32, *weight);
+            }
+        }
+        for (rows, forest) in self.rows.iter().zip(&mut self.forests) {
+            self.seed = self.seed.wrapping_add(1);
+            forest.push(Grower { bins: self.bins, sums: &sums, seed: self.seed }.grow(rows));
+        }
+        for (row, score) in self.scores.iter_mut().enumerate() {
+            *score += self.forests[self.heads.of_row[row]]
+                .last()
+                .map_or(0.0, |tree| tree.value(self.bins, row));
+        }
+    }
+
+    pub(super) fn probabilities(&self, example: usize, temperature: f32) -> Vec<f64> {
+        softmax(&self.scores[self.bins.examples[example].clone()], temperature)
+    }
+
+    /// The mean divergence from the teacher, which is 0 for a perfect copy.
+    pub(super) fn loss(&self, examples: &[usize], temperature: f32) -> f64 {
+        let of_one = |at: &usize| -> f64 {
+            let pairs =
+                self.probabilities(*at, temperature).into_iter().zip(&self.examples[*at].target);
+            pairs
+                .filter(|(_, right)| **right > 0.0)
+                .map(|(p, right)| right * (right / p.max(1e-9)).ln())
+                .sum()
+        };
+        examples.iter().map(of_one).sum::<f64>() / examples.len().max(1) as f64
+    }
+}

@@ -1,0 +1,39 @@
+//! Hashes by which an understudy knows that a question is still the one that it learned.
+
+use playcall_core::request::{Criteria, Question};
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// Of a question's id, type, instructions, and levels or sides. A choice's options may vary.
+pub(crate) fn of_question(id: &str, question: &Question) -> u64 {
+    let start = hash(question.instructions(), xxh3_64_with_seed(id.as_bytes(), 0));
+    match question.criteria() {
+        Criteria::YesNo { yes, no } => hash(no, hash(yes, start ^ 1)),
+        Criteria::Score(levels) => {
+            levels.iter().fold(start ^ 2, |so_far, level| hash(level, so_far))
+        }
+        _ => start,
+    }
+}
+
+pub(crate) fn of_option((id, about): &(String, Value)) -> u64 {
+    hash(about, xxh3_64_with_seed(id.as_bytes(), 0))
+}
+
+/// Equal for asks that are the same but for the order of keys and options.
+pub(crate) fn of_ask(state: &Value, question: &Question) -> u64 {
+    hash(state, question.options().iter().map(of_option).fold(0, u64::wrapping_add))
+}
+
+fn hash(value: &Value, seed: u64) -> u64 {
+    let of = |text: &str| xxh3_64_with_seed(text.as_bytes(), seed);
+    match value {
+        Value::String(text) => of(text),
+        Value::Array(items) => items.iter().fold(of("["), |so_far, item| hash(item, so_far)),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, value)| hash(value, of(key))).fold(of("{"), u64::wrapping_add)
+        }
+        Value::Number(number) => !of(&json!(number.as_f64()).to_string()),
+        _ => !of(&value.to_string()),
+    }
+}
