@@ -43,7 +43,7 @@ internal static class Scenario
             if (frame % 10 == 0 && frame < 120)
             {
                 var state = Json.Write(new Fields { ["frame"] = frame, ["wind"] = 1.5 });
-                var ticket = engine.Ask(state, questions, new Fields { ["lair"] = "pass" }, new Rules { Sample = true, WithinFrames = 25 });
+                var ticket = engine.Ask(state, questions, new Fields { ["lair"] = "pass" }, new Rules { Sample = true, DeadlineFrames = 25 });
                 if (frame == 20)
                 {
                     ticket.Cancel();

@@ -11,7 +11,7 @@ static const char *REQUEST = JSON({
     "snow" : {"type" : "score", "instructions" : "How hard?", "criteria" : [ "Clear", "Whiteout" ]}
   },
   "floor" : {"lair" : "pass"},
-  "rules" : {"sample" : true, "within_frames" : 25}
+  "rules" : {"sample" : true, "deadline_frames" : 25}
 });
 static const char *GOALS = JSON({
   "kind" : "goals",

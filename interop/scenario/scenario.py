@@ -22,7 +22,7 @@ tickets, goal = [], None
 for frame in range(200):
     engine.tick(frame, frame / 60)
     if frame % 10 == 0 and frame < 120:
-        rules = Rules(sample=True, within_frames=25)
+        rules = Rules(sample=True, deadline_frames=25)
         ticket = engine.ask({"frame": frame, "wind": 1.5}, questions, {"lair": "pass"}, rules=rules)
         if frame == 20:
             ticket.cancel()

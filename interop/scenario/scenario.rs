@@ -39,7 +39,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         engine.tick(frame, Duration::from_secs_f64(frame as f64 / 60.0));
         if frame % 10 == 0 && frame < 120 {
             let ask = Untyped::new(&json!({"frame": frame, "wind": 1.5}), &questions);
-            let rules = Rules::new().sample().within_frames(25);
+            let rules = Rules::new().sample().deadline_frames(25);
             let ticket = engine.ask(ask.or(Picks::new().with("lair", "pass")).with(rules));
             match frame {
                 20 => ticket.cancel(),

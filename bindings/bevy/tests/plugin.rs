@@ -76,7 +76,7 @@ fn despawning_removing_and_replacing_cancel() {
 fn the_floor_answers_a_slow_model_and_a_withdrawn_option_is_never_picked() {
     let mut app = game(PlaycallPlugin::new(Engine::simulated(coward(100)).unwrap()));
     let hurried =
-        app.world_mut().spawn(Ask::new(choice("a").with(Rules::new().within_frames(2)))).id();
+        app.world_mut().spawn(Ask::new(choice("a").with(Rules::new().deadline_frames(2)))).id();
     let cornered = app.world_mut().spawn(Ask::new(choice("b"))).id();
     assert!(app.world().get::<Ask>(cornered).unwrap().withdraw("choice", "Flee"));
     assert_eq!(

@@ -100,7 +100,7 @@ enum PlaycallStatus playcall_ready(const struct PlaycallEngine *engine);
 // The seed, which in a replay is the recording's.
 enum PlaycallStatus playcall_seed(const struct PlaycallEngine *engine, uint64_t *seed);
 
-// The running totals: {asked, ai, local, understudy, floor, audits, auditsAgreed, msP50, nanoUsd}.
+// The running totals: {asked, ai, local, understudy, floor, audits, audits_agreed, ms_p50, nano_usd}.
 enum PlaycallStatus playcall_totals(const struct PlaycallEngine *engine,
                                     struct PlaycallValue **totals);
 

@@ -80,7 +80,7 @@ pub unsafe extern "C" fn playcall_seed(
     unsafe { returning(seed, || Ok(ENGINES.get(engine)?.seed()?)) }
 }
 
-/// The running totals: {asked, ai, local, understudy, floor, audits, auditsAgreed, msP50, nanoUsd}.
+/// The running totals: {asked, ai, local, understudy, floor, audits, audits_agreed, ms_p50, nano_usd}.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playcall_totals(
     engine: *const PlaycallEngine,

@@ -7,7 +7,7 @@
 
 #define FAILS(call, status, cause) ENSURE((call) == (status) && strstr(playcall_last_error(), cause))
 
-static const char *REQUEST = JSON({"questions" : {"go" : {"type" : "noul", "instructions" : "Go?"}}, "floor" : {"go" : true}, "rules" : {"within_ms" : 600000}});
+static const char *REQUEST = JSON({"questions" : {"go" : {"type" : "noul", "instructions" : "Go?"}}, "floor" : {"go" : true}, "rules" : {"deadline_ms" : 600000}});
 
 static void *wait_for(void *ticket) {
   PlaycallValue *result;

@@ -25,7 +25,7 @@ namespace Playcall
         /// <summary>How this scope's replay stands.</summary>
         public Standing Replay => new Standing(Values.Take<Fields>(Native.playcall_replay(handle, out var value), value));
 
-        /// <summary>The running totals: asked, ai, local, understudy, floor, audits, auditsAgreed, msP50 and nanoUsd.</summary>
+        /// <summary>The running totals: asked, ai, local, understudy, floor, audits, audits_agreed, ms_p50 and nano_usd.</summary>
         public Fields Totals => Values.Take<Fields>(Native.playcall_totals(handle, out var value), value);
 
         /// <summary>The seed, which in a replay is the recording's. Seed your world from it.</summary>

@@ -15,10 +15,10 @@ namespace Playcall
     public sealed class Rules
     {
         /// <summary>The floor answers after this many milliseconds.</summary>
-        public int? WithinMs { get; set; }
+        public int? DeadlineMs { get; set; }
 
         /// <summary>The floor answers this many frames after the ask.</summary>
-        public int? WithinFrames { get; set; }
+        public int? DeadlineFrames { get; set; }
 
         /// <summary>How urgent it is.</summary>
         public Priority? Priority { get; set; }
@@ -40,8 +40,8 @@ namespace Playcall
 
         internal Fields Fields => new Fields
         {
-            ["within_ms"] = WithinMs,
-            ["within_frames"] = WithinFrames,
+            ["deadline_ms"] = DeadlineMs,
+            ["deadline_frames"] = DeadlineFrames,
             ["priority"] = Priority?.ToString().ToLowerInvariant(),
             ["sample"] = Sample,
             ["least_probability"] = LeastProbability,

@@ -122,7 +122,7 @@ internal static class Tests
         disposedAfter(embedded, engine =>
         {
             Equal(engine.Ready().State, "ready");
-            Equal(engine.Decide("1", Wolves, Floor, new Rules { WithinMs = 60000 }).By, "local");
+            Equal(engine.Decide("1", Wolves, Floor, new Rules { DeadlineMs = 60000 }).By, "local");
             engine.Ask("2", Wolves);
         });
         disposedAfter(embedded, engine => Equal(engine.Status.State, "loading"));

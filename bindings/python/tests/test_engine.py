@@ -44,7 +44,7 @@ def test_polling_needs_no_tick_and_a_game_may_start_ticking_later(engine, script
     assert ticket.poll().by == "ai"
 
     script(fault="hang")
-    ticket = engine.ask(2, QUESTIONS, FLOOR, rules=Rules(within_ms=5000))
+    ticket = engine.ask(2, QUESTIONS, FLOOR, rules=Rules(deadline_ms=5000))
     engine.tick(1, 9000.0)
     assert ticket.poll() is None
     engine.tick(2, 9005.0)
@@ -139,8 +139,8 @@ def test_mistakes_name_their_cause(engine, caplog):
         Engine(config_text="sede = 1")
     with pytest.raises(ValueError, match="seed"):
         Engine(seed=-1)
-    with pytest.raises(ValueError, match="within_ms"):
-        engine.ask(1, QUESTIONS, rules=Rules(within_ms="soon"))
+    with pytest.raises(ValueError, match="deadline_ms"):
+        engine.ask(1, QUESTIONS, rules=Rules(deadline_ms="soon"))
     with pytest.raises(TypeError, match="object"):
         engine.ask(object(), QUESTIONS)
     result = engine.decide(1, {"lair": {"type": "pick"}}, FLOOR)

@@ -5,8 +5,8 @@ use clap::{Args, Parser, Subcommand};
 use playcall::Config;
 
 use crate::commands::{
-    agents, ask, check, compare, demo, eval, history, mcp, mock, model, probe, review, serve, sit,
-    spend, train,
+    agents, ask, check, compare, completions, demo, eval, history, mcp, mock, model, probe, review,
+    serve, sit, spend, train,
 };
 use crate::failure::Failure;
 
@@ -54,6 +54,8 @@ pub enum Command {
     /// Manage the embedded model
     #[command(subcommand)]
     Model(ModelCommand),
+    /// Print the script that completes these commands in a shell
+    Completions(completions::Args),
 }
 
 #[derive(Subcommand)]

@@ -48,6 +48,7 @@ fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
         Command::Mcp(args) => commands::mcp::run(&args, common.config()?),
         Command::Spend(args) => commands::spend::run(&args, common.config()?, output),
         Command::Probe(args) => commands::probe::run(&args, common.config()?, output),
+        Command::Completions(args) => commands::completions::run(&args),
         Command::Mock(args) => commands::mock::run(&args, output),
         Command::Model(ModelCommand::Fetch(args)) => commands::model::fetch(&args, output),
     }

@@ -39,7 +39,7 @@ def compare(onnx: Path, threads: int) -> None:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     session = onnxruntime.InferenceSession(onnx, options)
-    command = ["cargo", "bench", "-qp", "playcall-embedded", "--bench", "forward", "--"]
+    command = ["cargo", "bench", "--quiet", "--workspace", "--bench", "forward", "--"]
     pipe = subprocess.PIPE
     with subprocess.Popen([*command, str(threads)], stdin=pipe, stdout=pipe, text=True) as rust:
         assert rust.stdin and rust.stdout
@@ -56,7 +56,7 @@ def compare(onnx: Path, threads: int) -> None:
             a, b = statistics.median(ours), statistics.median(theirs)
             print(
                 f"{threads} thread(s), {shape[0]} x {shape[1]} tokens: "
-                f"playcall {a:.0f} ms, onnxruntime {b:.0f} ms, ratio {a / b:.2f}"
+                f"playcall {a:.0f} ms, onnxruntime {b:.0f} ms, {b / a:.2f} times as fast"
             )
 
 

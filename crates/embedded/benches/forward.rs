@@ -8,11 +8,12 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
-use playcall_embedded::{Network, fetch_model};
+use playcall_embedded::{Network, Precision, fetch_model};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let threads = std::env::args().nth(1).and_then(|count| count.parse::<NonZeroUsize>().ok());
-    let mut network = Network::load(&fetch_model()?, threads.unwrap_or(NonZeroUsize::MIN))?;
+    let mut network =
+        Network::load(&fetch_model()?, threads.unwrap_or(NonZeroUsize::MIN), Precision::Quick)?;
     let mut time = |batch: &[Vec<u32>]| -> Result<f64, Box<dyn Error>> {
         let started = Instant::now();
         network.logits(batch)?;

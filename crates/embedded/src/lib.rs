@@ -15,7 +15,7 @@ mod speed;
 mod task;
 mod wording;
 
-pub use deberta::Network;
+pub use deberta::{Network, Precision};
 pub use error::ModelError;
 pub use files::{MODEL, REVISION, copy_model, fetch_model};
 pub use plan::Tokenizer;

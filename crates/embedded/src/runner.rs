@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::speed::Speed;
 use crate::task::{Priors, Task};
-use crate::{ModelError, Network, Tokenizer, files};
+use crate::{ModelError, Network, Precision, Tokenizer, files};
 
 /// What the model's thread shares with the engine's worker.
 pub(crate) struct Shared {
@@ -70,7 +70,7 @@ fn load(
     ModelError::if_stopped(&shared.stop)?;
     let tokenizer = Tokenizer::load(&folder)?;
     shared.tokenizer.get_or_init(|| tokenizer);
-    let mut network = Network::load_until(&folder, threads, &shared.stop)?;
+    let mut network = Network::load_until(&folder, threads, Precision::Quick, &shared.stop)?;
 
     // A first timing, so that the queue can plan from the first ask.
     const WARM_UP_TOKENS: u32 = 48;

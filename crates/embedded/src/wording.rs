@@ -157,8 +157,8 @@ mod tests {
         });
         assert_eq!(
             premise(&state),
-            "Divers 1 air: very low. Divers 2 air: 14.0. Divers 2 has: a crowbar, a lamp. \
-             Lamp lit: no. Last order: Surface! Eels: none."
+            "Divers 1 air: very low. Divers 2 air: 14.0. Divers 2 has: a crowbar, a lamp. Lamp \
+             lit: no. Last order: Surface! Eels: none."
         );
     }
 }

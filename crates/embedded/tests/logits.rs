@@ -1,8 +1,10 @@
 //! Holds the tokenizer and the forward pass to values made with PyTorch.
 
+#![cfg(test)]
+
 use std::num::NonZeroUsize;
 
-use playcall_embedded::{Network, Tokenizer, fetch_model};
+use playcall_embedded::{Network, Precision, Tokenizer, fetch_model};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -14,11 +16,20 @@ struct Case {
 }
 
 #[test]
-fn tokens_and_logits_match_pytorch_alone_and_in_a_batch() {
+fn in_floats_the_logits_are_pytorchs() {
+    matches_pytorch_alone_and_in_a_batch(Precision::Exact, 1e-4);
+}
+
+#[test]
+fn in_integers_they_are_near() {
+    matches_pytorch_alone_and_in_a_batch(Precision::Quick, 0.3);
+}
+
+fn matches_pytorch_alone_and_in_a_batch(precision: Precision, within: f32) {
     let cases: Vec<Case> = serde_json::from_str(include_str!("reference/logits.json")).unwrap();
     let folder = fetch_model().unwrap();
     let tokenizer = Tokenizer::load(&folder).unwrap();
-    let mut network = Network::load(&folder, NonZeroUsize::new(2).unwrap()).unwrap();
+    let mut network = Network::load(&folder, NonZeroUsize::new(2).unwrap(), precision).unwrap();
     assert!(cases.iter().any(|case| case.tokens.len() > 480), "no case nears the window");
 
     let sequences: Vec<_> = cases.iter().map(|case| case.tokens.clone()).collect();
@@ -28,7 +39,7 @@ fn tokens_and_logits_match_pytorch_alone_and_in_a_batch() {
         let alone = network.logits(std::slice::from_ref(&case.tokens)).unwrap()[0];
         for ours in [alone, together] {
             let close =
-                ours.iter().zip(case.logits).all(|(ours, theirs)| (ours - theirs).abs() < 1e-4);
+                ours.iter().zip(case.logits).all(|(ours, theirs)| (ours - theirs).abs() < within);
             assert!(close, "{:?}: {ours:?} is not {:?}", case.hypothesis, case.logits);
         }
     }

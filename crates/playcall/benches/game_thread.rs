@@ -46,11 +46,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         .provider("instant", SimulatedModel::answering(answers, Duration::ZERO))
         .build()?;
 
-    println!(
-        "a state of {} bytes, one ask a millisecond, history on",
-        serde_json::to_vec(&world)?.len()
-    );
-    asking(&engine, &mut world, &questions);
+    for world in [&mut world, &mut World { turn: 0, units: (0..250).map(unit).collect() }] {
+        let bytes = serde_json::to_vec(world)?.len();
+        println!("a state of {bytes} bytes, one ask a millisecond, history on");
+        asking(&engine, world, &questions);
+    }
     idling()?;
     memory(&engine, &mut world, &questions);
     Ok(())
@@ -74,14 +74,16 @@ fn asking(engine: &Engine, world: &mut World, questions: &Questions) {
         _ = sender.send(serde_json::to_vec(world));
         by_hand.push(started.elapsed());
     }
-    for (name, mut times) in [("ask", ours), ("serde_json and a channel", by_hand)] {
-        times.sort_unstable();
+    ours.sort_unstable();
+    by_hand.sort_unstable();
+    for (name, times) in [("ask", &ours), ("serde_json and a channel", &by_hand)] {
         println!(
             "{name}: p50 {:.1?}, p99 {:.1?}",
             times[times.len() / 2],
             times[times.len() * 99 / 100]
         );
     }
+    println!("a ratio of {:.2}", ours[ours.len() / 2].div_duration_f64(by_hand[ours.len() / 2]));
 }
 
 fn idling() -> Result<(), playcall::Error> {
@@ -102,17 +104,17 @@ fn idling() -> Result<(), playcall::Error> {
 
 fn memory(engine: &Engine, world: &mut World, questions: &Questions) {
     let started = Instant::now();
-    for batch in 1..=20_000 {
+    for batch in 1..=4000 {
         let ask = |_| {
             world.turn += 1;
             engine.ask(Untyped::new(world, questions))
         };
         (0..50).map(ask).collect::<Vec<_>>().into_iter().for_each(|ticket| drop(ticket.wait()));
-        if [200, 2000, 10_000, 20_000].contains(&batch) {
+        if [400, 4000].contains(&batch) {
             let resident = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
             println!("after {} decisions: {:.1} MB resident", batch * 50, resident as f64 / 1e6);
         }
     }
-    let rate = 1e6 / started.elapsed().as_secs_f64();
+    let rate = 2e5 / started.elapsed().as_secs_f64();
     println!("{rate:.0} decisions a second, {} unrecorded", engine.unrecorded());
 }

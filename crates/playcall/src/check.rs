@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::guides::{Moment, Turn, Vocabulary};
 use crate::provider::Cost;
-use crate::{Config, Decision, Error, Problem, Status, Untyped};
+use crate::{Config, Decision, Error, Problem, Status, Untyped, Use};
 
 const BYTES_A_TOKEN: u64 = 4;
 const GUIDE_CALLS_AN_HOUR: f64 = 300.0;
@@ -73,7 +73,15 @@ impl Checker {
     /// Checks a request `{state, questions, floor?}` that a game asks this often.
     pub fn request(&self, request: &Value, asks_per_hour: f64) -> Findings {
         let mut findings = self.decision(&Untyped::from_value(request), asks_per_hour);
-        findings.problems.splice(0..0, lint::request(request));
+        let mut problems = lint::request(request);
+        // The advice on wording is for models that read.
+        if matches!(Vec::from_iter(self.routes.serving(Use::Decide))[..], [only] if only.at_once().is_some())
+        {
+            problems.retain(|problem| {
+                problem.is_error() || problem.what.path().starts_with(&["floor".to_owned()])
+            });
+        }
+        findings.problems.splice(0..0, problems);
         findings
     }
 
@@ -94,7 +102,8 @@ impl Checker {
             Problem::warning(
                 &["state"],
                 format!(
-                    "the sanitizer drops {path:?}; if it is only game state, add it to `allow` under [sanitize]"
+                    "the sanitizer drops {path:?}; if it is only game state, add it to `allow` \
+                     under [sanitize]"
                 ),
             )
         };
@@ -108,6 +117,16 @@ impl Checker {
         if request.questions().iter().len() == 0 {
             return findings;
         }
+        let understudy = self
+            .routes
+            .serving(D::USE)
+            .filter(|each| each.status() == Status::Ready)
+            .find_map(|each| each.at_once());
+        let guess =
+            understudy.map(|understudy| understudy.guess(request.questions(), request.state()));
+        findings.problems.extend(
+            guess.and_then(|guess| Some(Problem::warning(&["questions"], guess.abstention()?))),
+        );
         let most = match provider.assess(&request) {
             Ok(assessment) => assessment.most_tokens(&request),
             Err(limit) => {

@@ -143,7 +143,7 @@ impl Evaluation {
     pub fn new(engine: &Engine, deadline: Duration) -> Self {
         Self {
             engine: engine.scope(crate::ScopeSettings::new("eval").unpaced()),
-            rules: Rules::new().within(deadline).shuffle(false),
+            rules: Rules::new().deadline(deadline).shuffle(false),
             reverses: true,
             report: Report::default(),
             card: Scorecard::default(),
@@ -227,7 +227,11 @@ impl Evaluation {
         report.unanswered += u32::from(picked.is_none());
         if !is_right {
             let (question, expected) = (id.to_owned(), case.expect[id].clone());
-            let message = decided.message.clone().filter(|_| picked.is_none());
+            let whole = decided.message.as_deref().filter(|_| picked.is_none());
+            let own = whole.and_then(|whole| {
+                whole.split("; ").find_map(|part| part.strip_prefix(id)?.strip_prefix(": "))
+            });
+            let message = own.or(whole).map(str::to_owned);
             report.misses.push(Miss {
                 case: case.name.clone(),
                 question,

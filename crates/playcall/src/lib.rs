@@ -3,7 +3,11 @@
 //!
 //! Start at [`Engine`]. [`Choose`] asks for one variant of an enum, [`Untyped`] asks any
 //! [`Questions`], and the [`Decision`] trait makes a kind of your own.
+//!
+//! Items that these docs hide are for Playcall's own server and commands, and may change in any
+//! release.
 
+#[doc(hidden)]
 pub mod check;
 mod config;
 mod driver;
@@ -11,6 +15,7 @@ pub mod dynamic;
 mod engine;
 mod error;
 pub mod eval;
+#[doc(hidden)]
 pub mod input;
 mod kinds;
 mod simulated;

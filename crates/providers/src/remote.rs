@@ -57,6 +57,18 @@ impl Remote {
     }
 }
 
+impl Remote {
+    /// Reads `body` as the reply to each of a request's posts. It is for fuzzing, which needs no network.
+    pub fn read_reply(
+        &self,
+        request: &ModelRequest,
+        body: &serde_json::Value,
+    ) -> Result<Reply, Failure> {
+        let plan = self.plan(request).map_err(|problem| Failure::refused(problem.to_string()))?;
+        (plan.read)(vec![body.clone(); plan.bodies.len()])
+    }
+}
+
 impl Provider for Remote {
     fn profile(&self) -> Profile {
         let profile = self.shared.resolved.profile.clone();

@@ -196,7 +196,8 @@ impl Vendor {
             listed.overridden(input, output.or(input.filter(|_| !is_chat).map(|_| Usd::ZERO)));
         if !is_own_server && input.is_none() && !prices::is_listed(model) {
             tracing::warn!(
-                "{model:?} has no known price, so it counts as $1 in and $5 out a million tokens; set `usd_per_million_input` and `usd_per_million_output`"
+                "{model:?} has no known price, so it counts as $1 in and $5 out a million tokens; \
+                 set `usd_per_million_input` and `usd_per_million_output`"
             );
         }
 

@@ -3,10 +3,12 @@
 //! `playcall serve` runs it. To run it inside your own program, make a [`Server`], add your routes
 //! to its [`router`](Server::router), and take a seat with [`connect`](Server::connect).
 
+#[doc(hidden)]
 pub mod agent;
 mod games;
 mod gateway;
 mod http;
+#[doc(hidden)]
 pub mod mcp;
 mod office;
 mod passes;
@@ -16,7 +18,9 @@ mod secret;
 mod server;
 mod settings;
 
-pub use games::{BuiltInGame, GameFile};
+pub use games::BuiltInGame;
+#[doc(hidden)]
+pub use games::GameFile;
 pub use http::Refusal;
 pub use rooms::Connection;
 pub use server::Server;

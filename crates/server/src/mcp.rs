@@ -210,7 +210,10 @@ impl ServerHandler for Tools {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("playcall", env!("CARGO_PKG_VERSION")))
-            .with_instructions("Playcall decides for games. To play a guide: agent_sit, then agent_look and agent_do in turn, then agent_stand.")
+            .with_instructions(
+                "Playcall decides for games. To play a guide: agent_sit, then agent_look and \
+                 agent_do in turn, then agent_stand.",
+            )
     }
 }
 

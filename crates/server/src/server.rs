@@ -84,6 +84,7 @@ impl Server {
     }
 
     /// Finds what [`new`](Self::new) would refuse in a config's games.
+    #[doc(hidden)]
     pub fn check(config: &Config) -> Result<(), Error> {
         Games::load(config, &[], |_| {}).map(drop).map_err(Error::Config)
     }

@@ -66,7 +66,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     time("after a month", |second| pair(&mut ledger, start + 31 * DAY + second))?;
 
     let bare = rusqlite::Connection::open(folder.path().join("bare.sqlite"))?;
-    bare.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; CREATE TABLE spent AS SELECT 0 AS amount")?;
+    bare.execute_batch(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; CREATE TABLE spent AS SELECT 0 \
+         AS amount",
+    )?;
     let mut add = bare.prepare("UPDATE spent SET amount = amount + ?1")?;
     time("one bare counter", |_| Ok(add.execute([5]).and(add.execute([-3])).map(drop)?))
 }

@@ -141,7 +141,7 @@ impl Dive {
 
     fn patience(&self) -> Rules {
         if self.own_guide.is_some() {
-            Rules::new().within(Duration::from_secs(60))
+            Rules::new().deadline(Duration::from_secs(60))
         } else {
             Rules::new()
         }

@@ -29,8 +29,8 @@ def score(instructions: str, levels: Iterable[str]) -> Question:
 class Rules:
     """When an answer is due and how it is picked. None leaves a rule as the kind has it."""
 
-    within_ms: int | None = None
-    within_frames: int | None = None
+    deadline_ms: int | None = None
+    deadline_frames: int | None = None
     priority: Literal["low", "normal", "urgent"] | None = None
     sample: bool | None = None
     least_probability: float | None = None

@@ -36,7 +36,7 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
     // Mistakes are found before the model is loaded, and its own limits before any answer.
     check_all(&|request| request.request().check())?;
     let deadline = args.deadline_ms.map(Duration::from_millis).or(config.deadline());
-    let rules = Rules::new().within(deadline.unwrap_or(DEFAULT_DEADLINE));
+    let rules = Rules::new().deadline(deadline.unwrap_or(DEFAULT_DEADLINE));
     let engine = Engine::new(args.seed.into_iter().fold(config, Config::seed))?;
     engine.ready();
     check_all(&|request| engine.check(request))?;

@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use playcall::check::{Checker, Estimate};
+use playcall::understudy::Understudy;
 use playcall::{Config, Usd, input, json};
 use playcall_server::{GameFile, Server};
 
@@ -12,7 +13,7 @@ use crate::show::{Output, plain};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A config, a game's folder or name, an agents.json, or a file of requests [default: the config and its games]
+    /// A config, a game's folder or name, an agents.json, an understudy, or a file of requests [default: the config and its games]
     path: Option<PathBuf>,
     /// How often the game asks a request, for the estimate of cost
     #[arg(long, value_name = "N", default_value_t = 6000, value_parser = clap::value_parser!(u64).range(1..))]
@@ -103,6 +104,16 @@ impl Report {
         if path.ends_with("game.json") {
             return self.settings(path);
         }
+        if path.extension().is_some_and(|extension| extension == "understudy") {
+            let opened = std::fs::read(path)
+                .map_err(|cause| cause.to_string())
+                .and_then(|bytes| Understudy::from_bytes(&bytes).map_err(|bad| bad.to_string()));
+            return self.findings.extend(
+                opened
+                    .err()
+                    .map(|cause| Failure::BadInput(format!("{}: {cause}", path.display())).into()),
+            );
+        }
         if let Err(failure) = self.requests(path, asks_per_hour) {
             self.findings.push(failure.into());
         }
@@ -121,7 +132,10 @@ impl Report {
                 if ["state", "questions"].iter().all(|field| only.value.get(field).is_none())
                     && only.value.is_object() =>
             {
-                return Err(input.bad("it was read as a request, and `questions` is missing; check a view with `agents try`, and pinned questions through their config"));
+                return Err(input.bad(
+                    "it was read as a request, and `questions` is missing; check a view with \
+                     `agents try`, and pinned questions through their config",
+                ));
             }
             _ => {
                 let mut estimates = Vec::new();
@@ -182,7 +196,7 @@ fn cost(subject: &str, estimate: &Estimate) -> String {
         .neurons_per_hour
         .map_or(String::new(), |neurons| format!(" ({neurons:.0} neurons)"));
     format!(
-        "An hour of {subject} costs about {dollars}{neurons} on {provider}: {asks_per_hour:.0} asks of about \
-         {input_tokens} tokens. The day's guards allow {hours:.1} such hours."
+        "An hour of {subject} costs about {dollars}{neurons} on {provider}: {asks_per_hour:.0} \
+         asks of about {input_tokens} tokens. The day's guards allow {hours:.1} such hours."
     )
 }

@@ -71,17 +71,18 @@ fn wording(report: &Report) -> String {
     row(
         "calibration",
         report.calibration_error.zip(report.overconfidence).map(|(error, over)| {
+            format!("off by {}; overconfidence {:+.1}%", percent(error), over * 100.0)
+        }),
+    );
+    row(
+        "order bias",
+        report.order.map(|OrderBias { choices, changed, first, last, .. }| {
             format!(
-                "off by {}; on the whole {} too {}",
-                percent(error),
-                percent(over.abs()),
-                if over > 0.0 { "sure" } else { "modest" }
+                "reversing changed {changed} of {choices} picks; the first option won {first} \
+                 times, and the last {last}"
             )
         }),
     );
-    row("order bias", report.order.map(|OrderBias { choices, changed, first, last, .. }| {
-        format!("reversing changed {changed} of {choices} picks; the first option won {first} times, and the last {last}")
-    }));
     row("time", Some(format!("median {} ms, 95th percentile {} ms", report.ms_p50, report.ms_p95)));
     row("cost", Some(format!("${:.6}", report.usd)));
     let lines = rows.iter().map(|(label, text)| format!("{label:<12} {text}"));

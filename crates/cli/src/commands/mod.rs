@@ -2,6 +2,7 @@ pub mod agents;
 pub mod ask;
 pub mod check;
 pub mod compare;
+pub mod completions;
 pub mod demo;
 pub mod eval;
 pub mod history;

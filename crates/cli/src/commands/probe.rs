@@ -23,7 +23,7 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
         Questions::new().with("next", Question::choice("What should the diver do?", options));
     let probe = Untyped::new(&json!({ "air": "very low" }), &questions);
     let decided =
-        engine.decide(probe.with(Rules::new().within(Duration::from_millis(args.deadline_ms))));
+        engine.decide(probe.with(Rules::new().deadline(Duration::from_millis(args.deadline_ms))));
     // Only an understudy is unsure of this: its file is sound, and it never learned the question.
     let abstained = decided.why == Some(Why::Unsure);
     if decided.by == By::Floor && !abstained {

@@ -53,6 +53,9 @@ pub fn run(args: &Args, config: &Config, output: &mut Output) -> Result<(), Fail
     let written = draft.write_all(&bytes).and_then(|()| Ok(draft.persist(&args.out)?));
     written
         .map_err(|cause| Failure::Other(format!("cannot write {}: {cause}", args.out.display())))?;
+    if args.out.extension().is_none_or(|extension| extension != "understudy") {
+        tracing::warn!("end its name in .understudy, and `--provider` can name it as it is");
+    }
     let mut line = json!(report);
     (line["bytes"], line["seconds"]) = (bytes.len().into(), seconds.into());
     output.print(&line, || {
@@ -106,7 +109,7 @@ fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
 
 fn wording(report: &Report) -> String {
     let unlearned = report.too_few_rows.iter().map(|(id, rows)| {
-        format!("{}: not learned; its {rows} rows are too few in any one wording\n\n", plain(id))
+        format!("{}: {rows} rows not learned, since their wording has too few\n\n", plain(id))
     });
     report.questions.iter().map(question).chain(unlearned).collect()
 }
@@ -117,7 +120,8 @@ fn question(report: &QuestionReport) -> String {
         .iter()
         .map(|feature| format!("{} {}", plain(&feature.name), percent(feature.share)));
     format!(
-        "{}: {} rows; tested on {}\n  agreement    {} (the commonest answer gets {})\n  calibration  off by {}\n  sure         on {}, at 95% agreement\n  features     {}\n\n",
+        "{}: {} rows; tested on {}\n  agreement    {} (the commonest answer gets {})\n  \
+         calibration  off by {}\n  sure         on {}, at 95% agreement\n  features     {}\n\n",
         plain(&report.id),
         report.rows,
         report.held_out,

@@ -4,11 +4,13 @@
 mod ask;
 mod chat_models;
 mod compare;
+mod crashes;
 mod decision_models;
 mod demo;
 mod fallback;
 mod history;
 mod kinds;
+mod manual;
 mod mock;
 mod model;
 mod ollama;

@@ -29,7 +29,8 @@ fn in_front_of(mock: &Mock, more: &str) -> Desk {
         "typesafe",
         &mock.url(),
         &format!(
-            "[providers.quick]\nkind = 'understudy'\npath = 'dive.understudy'\nfallback = 'main'\n{more}"
+            "[providers.quick]\nkind = 'understudy'\npath = 'dive.understudy'\nfallback = \
+             'main'\n{more}"
         ),
     );
     train(&desk);
@@ -168,4 +169,32 @@ fn eval_waits_for_the_rate_guard() {
     train(&desk);
     assert!(eval.try_wait().unwrap().is_none() && mock.calls() == 2);
     eval.kill().and_then(|()| eval.wait()).unwrap();
+}
+
+#[test]
+fn what_would_be_lost_without_a_word_is_warned_of() {
+    let desk = Desk::new();
+    train(&desk);
+    let checked = desk
+        .write("new.json", case(0, 5).replace("Where?", "Whither?"))
+        .run("check new.json --provider dive.understudy");
+    let said = checked.out + &checked.err;
+    assert!(
+        said.contains("go: its wording has changed") && !said.contains("bare numbers"),
+        "{said}"
+    );
+    assert_eq!(desk.run("check dive.understudy --provider none").code, 0);
+
+    let mut row: Value = serde_json::from_str(THREE_TYPES).unwrap();
+    (row["model"], row["may_learn"], row["state"]["apiKey"]) =
+        (json!("my-script"), json!(true), json!("k"));
+    row["answers"] = json!({"go": {"probabilities": {"up": 1}}, "lamp": {"yes": 0.9}});
+    let warnings = desk
+        .write("rows.jsonl", format!("{row}\n").repeat(20))
+        .run("train rows.jsonl --out b.understudy")
+        .err;
+    assert!(
+        warnings.contains("apiKey") && warnings.matches("answers.lamp").count() == 1,
+        "{warnings}"
+    );
 }

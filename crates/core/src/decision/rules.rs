@@ -23,7 +23,7 @@ pub enum Priority {
 #[must_use]
 pub struct Rules {
     pub(crate) within: Option<Duration>,
-    pub(crate) within_frames: Option<u64>,
+    pub(crate) deadline_frames: Option<u64>,
     pub(crate) priority: Option<Priority>,
     pub(crate) sample: Option<bool>,
     pub(crate) least_probability: Option<f64>,
@@ -42,14 +42,14 @@ impl Rules {
     }
 
     /// The floor answers with `slow` once this much time has passed; a day at the most.
-    pub fn within(self, time: Duration) -> Self {
+    pub fn deadline(self, time: Duration) -> Self {
         Self { within: Some(time.min(Self::LONGEST_DEADLINE)), ..self }
     }
 
     /// The floor answers with `slow` this many frames after the ask. With a time as well, the
     /// earlier of the two counts.
-    pub fn within_frames(self, frames: u64) -> Self {
-        Self { within_frames: Some(frames), ..self }
+    pub fn deadline_frames(self, frames: u64) -> Self {
+        Self { deadline_frames: Some(frames), ..self }
     }
 
     /// Sets the priority.
@@ -99,11 +99,11 @@ impl Rules {
     /// These rules, with `defaults` wherever they set nothing.
     pub fn or(self, defaults: Self) -> Self {
         // A deadline in frames replaces a default one in time, and the other way round.
-        let has_deadline = self.within.is_some() || self.within_frames.is_some();
-        let Self { within, within_frames, .. } = if has_deadline { self } else { defaults };
+        let has_deadline = self.within.is_some() || self.deadline_frames.is_some();
+        let Self { within, deadline_frames, .. } = if has_deadline { self } else { defaults };
         Self {
             within,
-            within_frames,
+            deadline_frames,
             priority: self.priority.or(defaults.priority),
             sample: self.sample.or(defaults.sample),
             least_probability: self.least_probability.or(defaults.least_probability),
@@ -115,7 +115,8 @@ impl Rules {
     }
 
     /// The deadline in time, if one is set.
-    pub fn deadline(&self) -> Option<Duration> {
+    #[doc(hidden)]
+    pub fn time_allowed(&self) -> Option<Duration> {
         self.within
     }
 }

@@ -84,7 +84,8 @@ impl Intake {
         state
     }
 
-    pub(super) fn warn_of(&mut self, removals: &Removals) {
+    /// Warns once of each path that is dropped.
+    pub fn warn_of(&mut self, removals: &Removals) {
         for path in &removals.dropped {
             if self.warned.len() < MOST_WARNINGS && self.warned.insert(path.clone()) {
                 tracing::warn!(

@@ -32,6 +32,7 @@ impl Price {
     }
 
     /// The same price, with the dollars that are given replaced.
+    #[doc(hidden)]
     pub fn overridden(self, input: Option<Usd>, output: Option<Usd>) -> Self {
         Self { input: input.unwrap_or(self.input), output: output.unwrap_or(self.output), ..self }
     }

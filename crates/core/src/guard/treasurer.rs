@@ -91,8 +91,8 @@ impl Treasurer {
         let (spent, bound) = (self.spent_this_run, bill.bound.usd);
         if let Some(limit) = self.guards.usd_per_run.filter(|limit| spent + bound > *limit) {
             let message = format!(
-                "guard usd_per_run: {spent} used of {limit}, and this ask may take {bound}; it clears \
-                 with the next run"
+                "guard usd_per_run: {spent} used of {limit}, and this ask may take {bound}; it \
+                 clears with the next run"
             );
             return Err(Refusal::new(Why::Budget, message));
         }

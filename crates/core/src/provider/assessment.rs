@@ -33,6 +33,7 @@ impl Assessment {
     }
 
     /// What is reserved for this request.
+    #[doc(hidden)]
     pub fn most_tokens(&self, request: &ModelRequest) -> Usage {
         // Each digit and comma of a list of numbers is a token, so nothing less is a bound.
         let by_bytes = || json::compact_len(request) as u64 + Self::OVERHEAD_TOKENS;

@@ -39,9 +39,16 @@ impl Guess {
         self.is_sure &= is_sure;
     }
 
+    /// Why it left questions unanswered, if it did.
+    pub fn abstention(&self) -> Option<&str> {
+        self.abstention.as_deref()
+    }
+
     /// Leaves a question unanswered, for this reason.
     pub fn abstain(&mut self, cause: String) {
-        self.abstention.get_or_insert(cause);
+        self.abstention = Some(
+            self.abstention.take().map_or(cause.clone(), |earlier| format!("{earlier}; {cause}")),
+        );
         self.is_sure = false;
     }
 }

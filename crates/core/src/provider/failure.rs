@@ -72,6 +72,7 @@ impl Failure {
 
     /// The same failure, of a call that the vendor may have done part of.
     #[must_use]
+    #[doc(hidden)]
     pub fn partly_done(self) -> Self {
         Self { fault: if self.may_be_billed() { self.fault } else { Lost }, ..self }
     }

@@ -51,7 +51,8 @@ impl fmt::Display for Divergence {
         }
         write!(
             f,
-            "the replay diverged on frame {frame}, at decision {number} ({kind}) of scope {scope:?}: {message}"
+            "the replay diverged on frame {frame}, at decision {number} ({kind}) of scope \
+             {scope:?}: {message}"
         )
     }
 }

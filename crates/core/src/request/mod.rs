@@ -82,6 +82,7 @@ impl Request {
 
     /// Makes it `bad` if its state is more than this many bytes once sanitized.
     #[must_use]
+    #[doc(hidden)]
     pub fn state_limit(mut self, bytes: usize) -> Self {
         self.extras.state_limit = Some(bytes);
         self
@@ -89,6 +90,7 @@ impl Request {
 
     /// Keeps it from every model. It is still paced, checked and recorded, and then ends this way.
     #[must_use]
+    #[doc(hidden)]
     pub fn refused(mut self, why: Why, message: impl Into<String>) -> Self {
         self.extras.refusal = Some(Refusal::new(why, message));
         self
@@ -107,6 +109,7 @@ impl Request {
     }
 
     /// Roughly the memory that this request holds of its own.
+    #[doc(hidden)]
     pub fn size(&self) -> usize {
         self.state.len()
     }

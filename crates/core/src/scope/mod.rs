@@ -152,7 +152,7 @@ impl<T> Scope<T> {
         let origin = Origin { scope, number, kind, agent, moment, at };
 
         let time = self.time_allowed(&rules, ask.default_deadline);
-        let frames_alone = rules.within.is_none() && rules.within_frames.is_some();
+        let frames_alone = rules.within.is_none() && rules.deadline_frames.is_some();
         let mut pending = Pending {
             payload,
             origin: origin.clone(),
@@ -200,7 +200,7 @@ impl<T> Scope<T> {
     }
 
     fn time_allowed(&self, rules: &Rules, default: Duration) -> TimeAllowed {
-        let in_frames = rules.within_frames.and_then(|frames| self.clock.time_of(frames));
+        let in_frames = rules.deadline_frames.and_then(|frames| self.clock.time_of(frames));
         // Frames may come slower than they have been, so leave a deadline in frames room.
         let roomy = in_frames.map_or(default, |guess| default.max(guess.saturating_mul(2)));
         let longest = rules.within.unwrap_or(roomy).min(Rules::LONGEST_DEADLINE);

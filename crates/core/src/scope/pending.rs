@@ -36,7 +36,7 @@ impl<T> Pending<T> {
     }
 
     pub(super) fn due_frame(&self) -> Option<u64> {
-        self.rules.within_frames.map(|frames| self.origin.moment.frame.saturating_add(frames))
+        self.rules.deadline_frames.map(|frames| self.origin.moment.frame.saturating_add(frames))
     }
 
     /// The result so far: the floor has yet to fill in the picks that it lacks.

@@ -7,7 +7,6 @@ use crate::money::Usd;
 
 /// A scope's running totals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Totals {
     /// Every ask, whether or not it reached a model.
@@ -27,7 +26,7 @@ pub struct Totals {
     /// The median milliseconds of the last 40 round trips that a model answered.
     pub ms_p50: Option<u64>,
     /// What the calls cost, late ones included.
-    #[serde(rename = "nanoUsd")]
+    #[serde(rename = "nano_usd")]
     pub cost: Usd,
 }
 
@@ -37,6 +36,7 @@ pub(super) struct Tally {
     round_trips: VecDeque<u64>,
     /// A bit for each recent audit, set if the model disagreed.
     disagreements: u32,
+    has_warned: bool,
 }
 
 impl Tally {
@@ -61,12 +61,11 @@ impl Tally {
         self.counts.audits += 1;
         self.counts.audits_agreed += u64::from(agreed);
         self.disagreements = self.disagreements << 1 | u32::from(!agreed);
-        if self.disagreements.count_ones() >= DRIFT {
+        let has_drifted = self.disagreements.count_ones() >= DRIFT;
+        if has_drifted && !std::mem::replace(&mut self.has_warned, true) {
             tracing::warn!(
-                "the model disagreed with the understudy in {DRIFT} of the last {} audits or fewer; train it again",
-                u32::BITS
+                "the model has disagreed with the understudy in {DRIFT} recent audits; train it again"
             );
-            self.disagreements = 0;
         }
     }
 

@@ -2,6 +2,8 @@
 
 mod attention;
 mod ops;
+mod quantized;
+mod rotation;
 mod threads;
 mod weights;
 
@@ -13,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 use crate::ModelError;
 use crate::files::WEIGHTS;
 use attention::{Outputs, POSITIONS, Positions};
+pub use ops::Precision;
 use ops::{LayerNorm, Linear, gelu};
 use threads::Threads;
 use weights::Weights;
@@ -49,17 +52,23 @@ struct Scratch {
     wide: Vec<f32>,
     projected: Vec<f32>,
     context: Vec<f32>,
+    integers: quantized::Scratch,
 }
 
 impl Network {
     /// Loads the weights in a model folder.
-    pub fn load(folder: &Path, threads: NonZeroUsize) -> Result<Self, ModelError> {
-        Self::load_until(folder, threads, &CancellationToken::new())
+    pub fn load(
+        folder: &Path,
+        threads: NonZeroUsize,
+        precision: Precision,
+    ) -> Result<Self, ModelError> {
+        Self::load_until(folder, threads, precision, &CancellationToken::new())
     }
 
     pub(crate) fn load_until(
         folder: &Path,
         threads: NonZeroUsize,
+        precision: Precision,
         stop: &CancellationToken,
     ) -> Result<Self, ModelError> {
         let weights = Weights::open(&folder.join(WEIGHTS))?;
@@ -69,7 +78,8 @@ impl Network {
             let mut positions = weights.tensor(relative, &[POSITIONS, HIDDEN])?;
             LayerNorm::load(&weights, "deberta.encoder")?.apply(&mut positions);
             let load = |at| {
-                ModelError::if_stopped(stop).and_then(|()| Layer::load(&weights, at, &positions))
+                ModelError::if_stopped(stop)
+                    .and_then(|()| Layer::load(&weights, at, &positions, precision))
             };
             (0..LAYERS).map(load).collect::<Result<_, _>>()
         })?;
@@ -78,8 +88,18 @@ impl Network {
             words_start: weights.locate(words, &[VOCABULARY, HIDDEN])?,
             words_norm: LayerNorm::load(&weights, "deberta.embeddings")?,
             layers,
-            pooler: Linear::load(&weights, &["pooler.dense".into()], [HIDDEN, HIDDEN])?,
-            classifier: Linear::load(&weights, &["classifier".into()], [2, HIDDEN])?,
+            pooler: Linear::load(
+                &weights,
+                &["pooler.dense".into()],
+                [HIDDEN, HIDDEN],
+                Precision::Exact,
+            )?,
+            classifier: Linear::load(
+                &weights,
+                &["classifier".into()],
+                [2, HIDDEN],
+                Precision::Exact,
+            )?,
             weights,
             threads,
         })
@@ -121,9 +141,9 @@ impl Network {
             // The classifier reads only each sequence's first token.
             layer.apply(pass, Outputs::First)?;
             let (mut pooled, mut logits) = (Vec::new(), Vec::new());
-            self.pooler.apply(&pass.hidden, &mut pooled)?;
+            self.pooler.apply(&pass.hidden, &mut pooled, &mut pass.scratch.integers)?;
             gelu(&mut pooled);
-            self.classifier.apply(&pooled, &mut logits)?;
+            self.classifier.apply(&pooled, &mut logits, &mut pass.scratch.integers)?;
             Ok(Some(logits.as_chunks().0.to_vec()))
         })
     }
@@ -140,14 +160,19 @@ struct Layer {
 }
 
 impl Layer {
-    fn load(weights: &Weights, at: usize, positions: &[f32]) -> Result<Self, ModelError> {
+    fn load(
+        weights: &Weights,
+        at: usize,
+        positions: &[f32],
+        precision: Precision,
+    ) -> Result<Self, ModelError> {
         let name = |part: &str| format!("deberta.encoder.layer.{at}.{part}");
-        let linear = |part: &str, shape| Linear::load(weights, &[name(part)], shape);
+        let linear = |part: &str, shape| Linear::load(weights, &[name(part)], shape, precision);
         let projections =
             ["query", "key", "value"].map(|p| name(&format!("attention.self.{p}_proj")));
-        let project = Linear::load(weights, &projections, [HIDDEN, HIDDEN])?;
+        let project = Linear::load(weights, &projections, [HIDDEN, HIDDEN], precision)?;
         let mut projected = Vec::new();
-        project.apply(positions, &mut projected)?;
+        project.apply(positions, &mut projected, &mut Default::default())?;
         Ok(Self {
             project,
             positions: Positions::new(&projected),
@@ -160,8 +185,10 @@ impl Layer {
     }
 
     fn apply(&self, pass: &mut Pass, outputs: Outputs) -> Result<(), ModelError> {
-        let Pass { lengths, hidden, scratch: Scratch { wide, projected, context }, .. } = pass;
-        self.project.apply(hidden, projected)?;
+        let Pass {
+            lengths, hidden, scratch: Scratch { wide, projected, context, integers }, ..
+        } = pass;
+        self.project.apply(hidden, projected, integers)?;
         self.positions.attend(projected, lengths, outputs, context)?;
         if outputs == Outputs::First {
             let mut start = 0;
@@ -171,11 +198,11 @@ impl Layer {
             }
             hidden.truncate(lengths.len() * HIDDEN);
         }
-        self.merge_heads.add_to(context, hidden)?;
+        self.merge_heads.add_to(context, hidden, integers)?;
         self.attention_norm.apply(hidden);
-        self.expand.apply(hidden, wide)?;
+        self.expand.apply(hidden, wide, integers)?;
         gelu(wide);
-        self.contract.add_to(wide, hidden)?;
+        self.contract.add_to(wide, hidden, integers)?;
         self.output_norm.apply(hidden);
         Ok(())
     }

@@ -7,11 +7,12 @@ use rten_tensor::{Matrix, MatrixLayout};
 use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Sum, SumSquareSub};
 
 use super::HIDDEN;
+use super::quantized::{Quantized, Scratch};
 use super::weights::Weights;
 use crate::ModelError;
 
 /// Few enough rows that two threads share a short batch, and enough to be worth handing out.
-const ROWS_A_TASK: usize = 16;
+pub(super) const ROWS_A_TASK: usize = 16;
 
 thread_local! {
     static GEMM: GemmExecutor = GemmExecutor::new();
@@ -37,8 +38,28 @@ pub(super) fn gelu(values: &mut [f32]) {
     values.par_chunks_mut(ROWS_A_TASK * HIDDEN).for_each(|chunk| Gelu {}.map_mut(chunk));
 }
 
+/// How a network's large layers multiply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precision {
+    /// In 8-bit integers, as games run it.
+    Quick,
+    /// In floats, as PyTorch does.
+    Exact,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Write {
+    Set,
+    Add,
+}
+
+enum Weight {
+    Floats(PackedBMatrix<f32>),
+    Bytes(Quantized),
+}
+
 pub(super) struct Linear {
-    weight: PackedBMatrix<f32>,
+    weight: Weight,
     bias: Vec<f32>,
     inputs: usize,
 }
@@ -49,30 +70,57 @@ impl Linear {
         weights: &Weights,
         names: &[String],
         [outputs, inputs]: [usize; 2],
+        precision: Precision,
     ) -> Result<Self, ModelError> {
         let (mut weight, mut bias) = (Vec::new(), Vec::new());
         for name in names {
             weight.append(&mut weights.tensor(&format!("{name}.weight"), &[outputs, inputs])?);
             bias.append(&mut weights.tensor(&format!("{name}.bias"), &[outputs])?);
         }
-        let weight = view(&weight, [bias.len(), inputs], inputs)?;
-        Ok(Self { weight: GEMM.with(|gemm| gemm.prepack_b(weight.transposed())), bias, inputs })
+        let weight = match precision {
+            Precision::Quick => Weight::Bytes(Quantized::new(weight, inputs)?),
+            Precision::Exact => {
+                let weight = view(&weight, [bias.len(), inputs], inputs)?;
+                Weight::Floats(GEMM.with(|gemm| gemm.prepack_b(weight.transposed())))
+            }
+        };
+        Ok(Self { weight, bias, inputs })
     }
 
-    pub(super) fn apply(&self, input: &[f32], out: &mut Vec<f32>) -> Result<(), ModelError> {
+    pub(super) fn apply(
+        &self,
+        input: &[f32],
+        out: &mut Vec<f32>,
+        scratch: &mut Scratch,
+    ) -> Result<(), ModelError> {
         out.resize(input.len() / self.inputs * self.bias.len(), 0.0);
-        self.run(input, out, 0.0)
+        self.run(input, out, Write::Set, scratch)
     }
 
     /// Adds the layer's output to `residual`.
-    pub(super) fn add_to(&self, input: &[f32], residual: &mut [f32]) -> Result<(), ModelError> {
-        self.run(input, residual, 1.0)
+    pub(super) fn add_to(
+        &self,
+        input: &[f32],
+        residual: &mut [f32],
+        scratch: &mut Scratch,
+    ) -> Result<(), ModelError> {
+        self.run(input, residual, Write::Add, scratch)
     }
 
-    fn run(&self, input: &[f32], out: &mut [f32], beta: f32) -> Result<(), ModelError> {
+    fn run(
+        &self,
+        input: &[f32],
+        out: &mut [f32],
+        write: Write,
+        scratch: &mut Scratch,
+    ) -> Result<(), ModelError> {
+        let weight = match &self.weight {
+            Weight::Bytes(weight) => return weight.run(input, &self.bias, out, write, scratch),
+            Weight::Floats(weight) => weight,
+        };
         let input = view(input, [input.len() / self.inputs, self.inputs], self.inputs)?;
-        let (a, b) = (GemmInputA::Unpacked(input), GemmInputB::Packed(&self.weight));
-        let bias = Some(BiasVector::Row(&self.bias));
+        let (a, b) = (GemmInputA::Unpacked(input), GemmInputB::Packed(weight));
+        let (beta, bias) = (matches!(write, Write::Add).into(), Some(BiasVector::Row(&self.bias)));
         let options = GemmOptions { beta, bias, ..GemmOptions::default() };
         GEMM.with(|gemm| gemm.gemm(out, a, b, options)).map_err(ModelError::failed)
     }

@@ -144,7 +144,7 @@ impl Decision for Review {
     }
 
     fn rules(&self) -> Rules {
-        Rules::new().within(self.deadline).priority(Priority::Urgent)
+        Rules::new().deadline(self.deadline).priority(Priority::Urgent)
     }
 
     fn record(&self, verdict: &Verdict) -> Option<Value> {

@@ -86,7 +86,8 @@ impl Moment {
                 let takes: serde_json::Value =
                     entry.args.iter().map(|(name, kind)| (name, self.values(kind))).collect();
                 Err(format!(
-                    "the arguments of its {what} do not fit; `{field}` takes one of each of {takes}"
+                    "the arguments of its {what} do not fit; `{field}` takes one of each of \
+                     {takes}"
                 ))
             }
             Some(_) => Ok(()),

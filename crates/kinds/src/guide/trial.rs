@@ -127,7 +127,8 @@ impl Moment {
             Problem::warning(
                 &["asks", at],
                 format!(
-                    "seat {} is not among the players, or has said no thanks, so nothing can be about them",
+                    "seat {} is not among the players, or has said no thanks, so nothing can be \
+                     about them",
                     ask.from
                 ),
             )

@@ -171,7 +171,7 @@ impl Decision for Turn {
     }
 
     fn rules(&self) -> Rules {
-        Rules::new().within(Duration::from_secs(8))
+        Rules::new().deadline(Duration::from_secs(8))
     }
 
     fn record(&self, ruling: &Ruling) -> Option<Value> {

@@ -27,6 +27,13 @@ fn main() -> Done {
     let args: Vec<String> = env::args().skip(1).filter(|arg| arg != "--bench").collect();
     let folder = args.get(1).map(Path::new);
     measure("guard", guard::rows(), folder)?;
+    let started = Instant::now();
+    let (understudy, _) =
+        lessons(&Vec::from_iter(guard::rows().take(10 * TRAINING_ROWS)))?.train(0, |_| {})?;
+    println!(
+        "{}",
+        json!({"task": "guard", "rows": 10 * TRAINING_ROWS, "seconds": started.elapsed().as_secs_f64(), "bytes": understudy.to_bytes().len()})
+    );
     measure("errands", errands::rows(), folder)?;
     let engine = measure("snake", snake::rows(), folder)?;
     println!("{}", snake::scores(&engine));

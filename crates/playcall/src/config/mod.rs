@@ -120,6 +120,7 @@ impl Config {
     }
 
     /// Has the provider that serves a use ask another model.
+    #[doc(hidden)]
     pub fn model_for(mut self, used_for: Use, model: impl Into<String>) -> Result<Self, Error> {
         let name = Some(self.provider_for(used_for).to_owned())
             .filter(|name| !["auto", "none"].contains(&name.as_str()));
@@ -130,16 +131,19 @@ impl Config {
     }
 
     /// The `[server]` table.
+    #[doc(hidden)]
     pub fn server(&self) -> &ServerKeys {
         &self.keys.server
     }
 
     /// The configured games, by name.
+    #[doc(hidden)]
     pub fn games(&self) -> impl Iterator<Item = (&str, &GameKeys)> {
         self.keys.games.iter().map(|(name, game)| (name.as_str(), game))
     }
 
     /// The configured games that have a folder, by name.
+    #[doc(hidden)]
     pub fn game_folders(&self) -> impl Iterator<Item = (&str, &Path)> {
         self.games().filter_map(|(name, game)| Some((name, game.dir.as_deref()?)))
     }
@@ -154,6 +158,7 @@ impl Config {
     }
 
     /// Has each provider stand alone, with no fallback but the floor.
+    #[doc(hidden)]
     pub fn without_fallbacks(mut self) -> Self {
         self.keys.providers.values_mut().for_each(|provider| provider.fallback = None);
         self
@@ -173,6 +178,7 @@ impl Config {
 
     /// The embedded model's threads, unless its table sets `threads`. The default is every core
     /// but one.
+    #[doc(hidden)]
     pub fn default_threads(self, threads: usize) -> Self {
         Self { default_threads: NonZeroUsize::new(threads), ..self }
     }
@@ -214,6 +220,7 @@ impl Config {
     }
 
     /// The deadline of an ask that sets none, if the config replaces the provider's.
+    #[doc(hidden)]
     pub fn deadline(&self) -> Option<Duration> {
         self.keys.asks.deadline_ms.map(|ms| Duration::from_millis(ms.get()))
     }
@@ -238,10 +245,11 @@ impl Config {
 
     pub(crate) fn default_rules(&self) -> Rules {
         let rules = Rules::new().shuffle(self.keys.asks.shuffle);
-        self.deadline().map_or(rules, |deadline| rules.within(deadline))
+        self.deadline().map_or(rules, |deadline| rules.deadline(deadline))
     }
 
     /// The folder of the ledger, if there is one.
+    #[doc(hidden)]
     pub fn home_folder(&self) -> Option<&Path> {
         self.home.as_deref()
     }

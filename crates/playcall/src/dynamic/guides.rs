@@ -146,3 +146,9 @@ fn seat(number: i64) -> Result<Seat, Error> {
 fn refusal(refused: Refused) -> Error {
     Error::Argument(refused.to_string())
 }
+
+impl std::fmt::Debug for Guides {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Guides").finish_non_exhaustive()
+    }
+}

@@ -266,3 +266,9 @@ fn duration(argument: &str, seconds: f64) -> Result<Duration, Error> {
         Error::Argument(format!("{argument} must be a number of seconds from 0 up, not {seconds}"))
     })
 }
+
+impl std::fmt::Debug for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Engine").finish_non_exhaustive()
+    }
+}

@@ -87,8 +87,8 @@ impl UntypedFields {
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct RuleFields {
-    within_ms: Option<u64>,
-    within_frames: Option<u64>,
+    deadline_ms: Option<u64>,
+    deadline_frames: Option<u64>,
     priority: Option<Priority>,
     sample: Option<bool>,
     least_probability: Option<Probability>,
@@ -105,8 +105,8 @@ impl From<RuleFields> for Rules {
             None => Self::new(),
         };
         let rules =
-            given.within_ms.map(Duration::from_millis).into_iter().fold(rules, Self::within);
-        let rules = given.within_frames.into_iter().fold(rules, Self::within_frames);
+            given.deadline_ms.map(Duration::from_millis).into_iter().fold(rules, Self::deadline);
+        let rules = given.deadline_frames.into_iter().fold(rules, Self::deadline_frames);
         let rules = given.priority.into_iter().fold(rules, Self::priority);
         let rules = given
             .least_probability

@@ -109,3 +109,9 @@ impl Ticket {
         self.0.claim.with(|claim| claim.withdraw(question, option)).unwrap_or(false)
     }
 }
+
+impl std::fmt::Debug for Ticket {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Ticket").finish_non_exhaustive()
+    }
+}

@@ -88,6 +88,7 @@ impl Builder {
     }
 
     /// The config that it was given.
+    #[doc(hidden)]
     pub fn config(&self) -> &Config {
         &self.config
     }

@@ -12,6 +12,7 @@ use crate::Error;
 impl Engine {
     /// Says on whose behalf this scope's later asks are made, such as a network address. Model time
     /// and the guards are then shared fairly among clients, and among each one's scopes.
+    #[doc(hidden)]
     pub fn set_client(&self, client: &str) {
         self.scope.state.lock().scope.set_client(client);
     }
@@ -47,6 +48,7 @@ impl Engine {
     }
 
     /// A state as a model would see it in this scope.
+    #[doc(hidden)]
     pub fn sanitized(&self, state: Value) -> Value {
         self.scope.sanitized(state)
     }

@@ -24,5 +24,5 @@ pub(crate) fn wait_for_model(
     wait_while(is_starting, deadline);
     let waited = started.elapsed();
     // With no time left the model is still loading, and the ask says so at once.
-    (Rules::new().within(deadline.checked_sub(waited).unwrap_or(deadline)), waited)
+    (Rules::new().deadline(deadline.checked_sub(waited).unwrap_or(deadline)), waited)
 }

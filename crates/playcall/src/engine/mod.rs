@@ -119,7 +119,11 @@ impl Engine {
 
     pub(crate) fn deadline_of<D: Decision>(&self, decision: &D) -> Duration {
         let runtime = &self.scope.runtime;
-        decision.rules().or(runtime.rules).deadline().unwrap_or(runtime.deadlines[D::USE as usize])
+        decision
+            .rules()
+            .or(runtime.rules)
+            .time_allowed()
+            .unwrap_or(runtime.deadlines[D::USE as usize])
     }
 
     /// How the model for a game's own decisions stands, for a loading screen.

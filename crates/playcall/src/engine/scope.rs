@@ -78,6 +78,7 @@ impl ScopeSettings {
     }
 
     /// Has the sanitizer also drop keys called `text`, for states that strangers write.
+    #[doc(hidden)]
     pub fn without_text(mut self) -> Self {
         self.privacy.drops_text = true;
         self

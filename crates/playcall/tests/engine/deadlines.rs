@@ -17,7 +17,7 @@ fn an_answer_lands_only_in_a_tick() {
 fn the_floor_answers_on_the_deadline_and_not_before() {
     for (delay, wanted) in [(190, "ai asked"), (200, "ai asked"), (201, "floor default slow")] {
         let mut game = Game::new(cave_lover(delay));
-        let ticket = game.engine.ask(lair(1).with(Rules::new().within(ms(200))));
+        let ticket = game.engine.ask(lair(1).with(Rules::new().deadline(ms(200))));
         game.play(180);
         assert!(ticket.poll().is_none());
         game.play(20);
@@ -49,7 +49,7 @@ fn a_reply_for_a_board_that_has_moved_on_is_charged_and_not_applied() {
     });
     let engine = Engine::simulated(model).unwrap();
     engine.tick(0, ms(0));
-    let ticket = engine.ask(lair(1).with(Rules::new().within_frames(1)));
+    let ticket = engine.ask(lair(1).with(Rules::new().deadline_frames(1)));
     engine.tick(1, ms(250));
     assert_eq!(path(ticket.poll().unwrap()), "floor default slow");
 
@@ -66,7 +66,7 @@ fn a_reply_is_stale_if_its_frame_was_skipped_or_the_count_went_back() {
     for (frame, delay) in [(103, 10), (0, 10), (0, 900)] {
         let engine = Engine::simulated(cave_lover(delay)).unwrap();
         engine.tick(100, ms(0));
-        let ticket = engine.ask(lair(1).with(Rules::new().within_frames(2)));
+        let ticket = engine.ask(lair(1).with(Rules::new().deadline_frames(2)));
         engine.tick(frame, ms(50));
         assert_eq!(ticket.poll().unwrap().why, Some(Why::Stale), "frame {frame}");
     }
@@ -76,7 +76,7 @@ fn a_reply_is_stale_if_its_frame_was_skipped_or_the_count_went_back() {
 fn time_that_jumps_back_counts_as_none() {
     let engine = Engine::simulated(cave_lover(60_000)).unwrap();
     engine.tick(0, ms(9000));
-    let ticket = engine.ask(lair(1).with(Rules::new().within(ms(100))));
+    let ticket = engine.ask(lair(1).with(Rules::new().deadline(ms(100))));
     engine.tick(1, ms(0));
     engine.tick(2, ms(99));
     assert!(ticket.poll().is_none());
@@ -92,8 +92,10 @@ fn extreme_times_and_frames_do_not_panic() {
         [(u64::MAX, Duration::ZERO), (0, Duration::MAX), (1, ms(0)), (u64::MAX, Duration::MAX)]
     {
         engine.tick(frame, now);
-        let rules =
-            Rules::new().within(Duration::MAX).within_frames(u64::MAX).reuse_for_frames(u64::MAX);
+        let rules = Rules::new()
+            .deadline(Duration::MAX)
+            .deadline_frames(u64::MAX)
+            .reuse_for_frames(u64::MAX);
         assert_eq!(pick(&engine.decide(lair(frame).with(rules))), "c");
     }
 }
@@ -101,11 +103,11 @@ fn extreme_times_and_frames_do_not_panic() {
 #[test]
 fn waiting_needs_no_ticks_and_keeps_the_deadline() {
     let engine = Engine::simulated(cave_lover(300)).unwrap();
-    let answered = engine.decide(lair(1).with(Rules::new().within_frames(1)));
+    let answered = engine.decide(lair(1).with(Rules::new().deadline_frames(1)));
     assert_eq!((path(&answered).as_str(), answered.ms), ("ai asked", 300));
 
     let engine = Engine::simulated(cave_lover(300)).unwrap();
-    let late = engine.decide(lair(1).with(Rules::new().within(ms(100))));
+    let late = engine.decide(lair(1).with(Rules::new().deadline(ms(100))));
     assert_eq!((path(&late).as_str(), late.ms), ("floor default slow", 100));
 }
 

@@ -42,10 +42,10 @@ fn what_is_refused_for_good_is_not_retried() {
 #[test]
 fn retry_after_is_honoured_by_every_ask_and_only_within_the_deadline() {
     let (mut game, starts) = failing(Failure::transient("too many").retry_after(ms(2000)), ms(1));
-    let hasty = game.decide(lair(1).with(Rules::new().within(ms(1000))));
+    let hasty = game.decide(lair(1).with(Rules::new().deadline(ms(1000))));
     assert_eq!((hasty.why, hasty.retry_ms, hasty.ms), (Some(Why::Error), Some(2000), 20));
     assert_eq!(
-        path(&game.decide(lair(2).with(Rules::new().within(ms(1000))))),
+        path(&game.decide(lair(2).with(Rules::new().deadline(ms(1000))))),
         "floor throttled error"
     );
     assert_eq!(game.decide(lair(3)).by, By::Ai);

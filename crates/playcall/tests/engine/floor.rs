@@ -119,8 +119,9 @@ impl Decision for Escape {
 #[test]
 fn a_kinds_floor_is_taken_over_the_options_still_legal() {
     let mut game = Game::new(cave_lover(60_000));
-    let ticket =
-        game.engine.ask(Escape(vec!["hatch", "stairs", "gate"]).with(Rules::new().within(ms(50))));
+    let ticket = game
+        .engine
+        .ask(Escape(vec!["hatch", "stairs", "gate"]).with(Rules::new().deadline(ms(50))));
     ticket.withdraw("door", "gate");
     assert_eq!(game.land(&ticket).answer, 1);
     game.play(2000);

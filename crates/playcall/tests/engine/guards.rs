@@ -228,3 +228,27 @@ fn a_provider_taken_to_be_free_passes_the_guards_once_it_states_a_cost() {
 fn a_free_provider_passes_no_guards() {
     assert_eq!(guarded("asks_per_minute = 0", cave_lover(10)).decide(lair(1)).by, By::Ai);
 }
+
+#[test]
+#[ignore = "needs redis-server"]
+fn nothing_is_spent_while_redis_is_lost_and_its_count_goes_on_once_it_is_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let settings = ["--appendonly", "yes", "--dir", folder.path().to_str().unwrap()];
+    let (redis, model) =
+        (crate::redis_server::RedisServer::start(&settings), five_hundred_a_call());
+    let config = config(&format!("[guards]\nusd_per_day = 0.002\nledger = '{}'", redis.url));
+    let engine = engine_at(EVENING, config.home(folder.path()), model.clone());
+    assert_eq!(engine.decide(lair(1)).by, By::Ai);
+
+    let _redis = redis.restart(&settings, || {
+        for refusal in [2, 3].map(|n| engine.decide(lair(n))) {
+            assert_eq!((refusal.why, pick(&refusal)), (Some(Why::Budget), "b"));
+            assert!(refusal.message.unwrap().contains("Redis"));
+        }
+    });
+    // It listens a moment before it has read its log.
+    while engine.spending().is_err() {}
+    let (answered, refusal) = exhaust(&engine, |ask| ask);
+    assert_eq!((answered, model.calls()), (2, 3));
+    assert!(refusal.message.unwrap().contains("usd_per_day"));
+}

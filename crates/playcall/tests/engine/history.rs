@@ -42,7 +42,7 @@ fn every_path_leaves_a_line_even_when_the_game_quits_mid_call() {
     game.decide(reusing());
     game.decide(reusing());
     game.decide(Untyped::from_json("{"));
-    game.decide(lair(2).with(Rules::new().within(ms(10))));
+    game.decide(lair(2).with(Rules::new().deadline(ms(10))));
     let unanswered = game.engine.ask(lair(3));
     drop((game, unanswered));
 
@@ -88,7 +88,7 @@ fn totals_count_every_ask_and_take_the_median_of_the_last_forty() {
     });
     let mut game = Game::new(model);
     game.decide(Untyped::from_json("[]"));
-    let counts = json!({"asked": 1, "ai": 0, "local": 0, "understudy": 0, "floor": 1, "audits": 0, "auditsAgreed": 0, "msP50": null, "nanoUsd": 0});
+    let counts = json!({"asked": 1, "ai": 0, "local": 0, "understudy": 0, "floor": 1, "audits": 0, "audits_agreed": 0, "ms_p50": null, "nano_usd": 0});
     assert_eq!(json!(game.engine.totals()), counts);
 
     (1..=50).for_each(|delay| drop(game.decide(lair(delay))));

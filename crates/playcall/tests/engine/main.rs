@@ -3,11 +3,13 @@
 
 mod agents;
 mod config;
+mod day;
 mod deadlines;
 #[cfg(feature = "embedded")]
 mod embedded;
 mod failures;
 mod floor;
+mod formats;
 mod guards;
 mod history;
 mod javascript;
@@ -15,6 +17,8 @@ mod kinds;
 mod pace;
 mod picking;
 mod queue;
+#[path = "../../../store/tests/ledger/redis_server.rs"]
+mod redis_server;
 mod replay;
 mod requests;
 mod reuse;

@@ -32,7 +32,7 @@ fn the_minute_rolls_and_the_longer_wait_is_given() {
 fn a_third_ask_in_flight_is_busy_and_a_bad_one_gives_its_slot_back() {
     let mut game = Game::with(config("[pace]\ngap_ms = 0\nper_minute = 3"), cave_lover(1000));
     assert_eq!(game.decide(Untyped::from_json("{}")).why, Some(Why::Bad));
-    let patient = |n| lair(n).with(Rules::new().within(ms(5000)));
+    let patient = |n| lair(n).with(Rules::new().deadline(ms(5000)));
     let tickets = [0, 1, 2].map(|n| game.engine.ask(patient(n)));
     assert_eq!(tickets.map(|ticket| game.land(&ticket).why), [None, None, Some(Why::Busy)]);
     assert_eq!(game.decide(patient(3)).why, None);

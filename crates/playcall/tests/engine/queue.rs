@@ -32,7 +32,7 @@ fn through_a_stall_every_agent_is_answered_by_its_deadline_and_the_urgent_go_fir
     for frame in 0..1200 {
         if frame % 14 == 0 && frame < 1000 {
             let priority = if frame / 14 % 7 == 0 { Priority::Urgent } else { Priority::Normal };
-            let rules = Rules::new().within(ms(1000)).priority(priority);
+            let rules = Rules::new().deadline(ms(1000)).priority(priority);
             open.push((frame, game.engine.ask(lair(frame).with(rules))));
         }
         game.play(10);
@@ -72,7 +72,7 @@ fn what_cannot_finish_in_time_is_refused_at_once() {
     let (model, _) = one_at_a_time(400, Profile::local("m"));
     let mut game = Game::new(model);
     game.decide(lair("learn the speed"));
-    let ask = |n: u32| game.engine.ask(lair(n.to_string()).with(Rules::new().within(ms(1000))));
+    let ask = |n: u32| game.engine.ask(lair(n.to_string()).with(Rules::new().deadline(ms(1000))));
     let tickets: Vec<_> = (0..4).map(ask).collect();
     game.play(10);
     let refused = tickets.iter().map(|ticket| ticket.poll().and_then(|decided| decided.why));
@@ -88,7 +88,7 @@ fn a_provider_that_looked_too_slow_is_tried_again() {
     });
     let mut game = Game::new(model);
     game.decide(lair(0));
-    let hurried = |n| lair(n).with(Rules::new().within(ms(200)));
+    let hurried = |n| lair(n).with(Rules::new().deadline(ms(200)));
     assert_eq!(game.decide(hurried(1)).why, Some(Why::Busy));
     game.play(2000);
     assert_eq!(game.decide(hurried(2)).by, By::Ai);

@@ -277,7 +277,7 @@ proptest! {
                 let ticket = &mut tickets[*slot];
                 match step {
                     0 => *ticket = Some(engine.ask(lair(slot.to_string()).with(Rules::new().sample().reuse_for_frames(3)))),
-                    1 => *ticket = Some(engine.ask(lair(frame.to_string()).with(Rules::new().within_frames(2)))),
+                    1 => *ticket = Some(engine.ask(lair(frame.to_string()).with(Rules::new().deadline_frames(2)))),
                     2 => ticket.iter().for_each(Ticket::cancel),
                     3 => log.push(json!(ticket.as_ref().map(|ticket| ticket.withdraw("lair", "c")))),
                     4 => log.extend(ticket.take().map(|ticket| seen(&ticket.wait()))),

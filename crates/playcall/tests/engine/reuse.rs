@@ -10,7 +10,7 @@ fn identical_asks_in_flight_share_one_call_and_keep_their_own_deadlines() {
         (ms(200), Ok(Reply::new(chances(0.0, 0.0, 1.0)).cost(cost)))
     });
     let mut game = Game::with(config("[asks]\nshuffle = true"), model);
-    let hasty = game.engine.ask(lair(1).with(Rules::new().within(ms(100))));
+    let hasty = game.engine.ask(lair(1).with(Rules::new().deadline(ms(100))));
     let patient = game.engine.ask(lair(1));
     game.play(200);
 

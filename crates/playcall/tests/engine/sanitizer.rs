@@ -19,7 +19,8 @@ fn seen(state: Value) -> Value {
 #[test]
 fn keys_about_the_game_pass() {
     let keys = "damage stage village rage average agents key bossKey monkey compass passengers \
-                chainmail tokens secretDoor rebirth secret pass mail text kelp-wall 天気 mountainPass";
+                chainmail tokens secretDoor rebirth secret pass mail text kelp-wall 天気 \
+                mountainPass";
     let state: Value = keys.split_whitespace().map(|key| (key, 1)).collect();
     assert_eq!(seen(state.clone()), state);
 }

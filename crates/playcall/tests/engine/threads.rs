@@ -69,7 +69,7 @@ async fn a_ticket_can_be_awaited_to_its_answer_or_its_deadline() {
     assert_eq!(pick(&answered.await.unwrap()), "a");
 
     let (engine, _held) = manual();
-    assert_eq!(engine.ask(lair(2).with(Rules::new().within(ms(20)))).await.why, Some(Why::Slow));
+    assert_eq!(engine.ask(lair(2).with(Rules::new().deadline(ms(20)))).await.why, Some(Why::Slow));
 }
 
 #[test]

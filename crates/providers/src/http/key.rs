@@ -21,9 +21,9 @@ impl Key {
             !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         };
         if configured.is_some_and(|name| !is_name(name)) {
-            return Err(
-                "`key_env` is the name of an environment variable, with no $, and never the key itself".to_owned()
-            );
+            return Err("`key_env` is the name of an environment variable, with no $, and never \
+                        the key itself"
+                .to_owned());
         }
         let names = if configured.is_some() { configured.as_slice() } else { usual };
         let Some(first) = names.first() else { return Ok(Ok(None)) };

@@ -1,9 +1,10 @@
-//! The gateway's time and rate, beside calling the provider directly.
+//! The gateway's time and rate, beside calling the provider directly and through LiteLLM's proxy.
 
 use std::time::{Duration, Instant};
 
 use futures_util::future::try_join_all;
 
+use crate::litellm::LiteLlm;
 use crate::subject::Subject;
 use crate::{Outcome, request};
 
@@ -12,7 +13,12 @@ const CONNECTIONS: u64 = 32;
 
 pub async fn measure(provider: &str, subject: &Subject) -> Outcome {
     let gateway = format!("http://{}", subject.address);
-    for (name, root) in [("the provider alone", provider), ("through the gateway", &gateway)] {
+    let (peer, mut rates) = (LiteLlm::start(provider).await?, Vec::new());
+    for (name, root) in [
+        ("the provider alone", provider),
+        ("through the gateway", &gateway),
+        ("through LiteLLM", &peer.url),
+    ] {
         let url = format!("{root}/v1/systemone");
         let (alone, crowded) = (load(&url, 1).await?, load(&url, CONNECTIONS).await?);
         println!(
@@ -21,7 +27,9 @@ pub async fn measure(provider: &str, subject: &Subject) -> Outcome {
             alone[alone.len() * 99 / 100],
             crowded.len() as f64 / SPELL.as_secs_f64(),
         );
+        rates.push(crowded.len() as f64);
     }
+    println!("the gateway has {:.1} times LiteLLM's rate", rates[1] / rates[2]);
     println!("the server then: {}", subject.get("/report").await?);
     Ok(())
 }

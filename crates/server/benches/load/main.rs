@@ -4,6 +4,7 @@
 //! load and with a mock provider that answers at once.
 
 mod gateway;
+mod litellm;
 mod rooms;
 mod subject;
 
@@ -33,6 +34,9 @@ fn main() -> Outcome {
     let mock = Mock::start(([127, 0, 0, 1], 0).into(), Script::default())?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         gateway::measure(&mock.url(), &Subject::start(&mock.url())?).await?;
+        if std::env::args().any(|arg| arg == "gateway") {
+            return Ok(());
+        }
         rooms::measure(&mock.url()).await
     })
 }

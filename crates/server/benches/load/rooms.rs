@@ -11,16 +11,20 @@ use tokio_tungstenite::tungstenite::Message;
 use crate::subject::Subject;
 use crate::{Outcome, request};
 
-const ROOMS: u32 = 2000;
 const ASKS_EACH: u32 = 5;
 const ASK_EVERY: Duration = Duration::from_secs(6);
 const PINGS_AN_ASK: u32 = 3;
 
 pub async fn measure(provider: &str) -> Outcome {
-    for (name, path) in [("a bare echo", "echo"), ("rooms", "rooms/bench")] {
+    for (name, path, rooms) in [
+        ("a bare echo", "echo", 2000),
+        ("rooms", "rooms/bench", 200),
+        ("rooms", "rooms/bench", 2000),
+    ] {
         let subject = Subject::start(provider)?;
-        let hosts =
-            (0..ROOMS).map(|room| host(format!("ws://{}/{path}/{room}", subject.address), room));
+        let hosts = (0..rooms).map(|room| {
+            host(format!("ws://{}/{path}/{room}", subject.address), ASK_EVERY * room / rooms)
+        });
         let at_the_peak = async {
             sleep(ASK_EVERY * (ASKS_EACH - 1)).await;
             subject.get("/report").await
@@ -29,9 +33,9 @@ pub async fn measure(provider: &str) -> Outcome {
         let mut times = times.concat();
         times.sort();
         println!(
-            "{name}, {ROOMS} sockets: {} of {} asks answered, p50 {:.0?}, p99 {:.0?}; {report}",
+            "{name}, {rooms} sockets: {} of {} asks answered, p50 {:.0?}, p99 {:.0?}; {report}",
             times.len(),
-            ROOMS * ASKS_EACH,
+            rooms * ASKS_EACH,
             times[times.len() / 2],
             times[times.len() * 99 / 100],
         );
@@ -40,8 +44,8 @@ pub async fn measure(provider: &str) -> Outcome {
 }
 
 /// The time of each ask that was answered.
-async fn host(url: String, room: u32) -> Outcome<Vec<Duration>> {
-    sleep(ASK_EVERY * room / ROOMS).await;
+async fn host(url: String, joins_after: Duration) -> Outcome<Vec<Duration>> {
+    sleep(joins_after).await;
     let (mut socket, _) = tokio_tungstenite::connect_async_with_config(url, None, true).await?;
     socket.send(Message::text(json!({"t": "hello", "canHost": true}).to_string())).await?;
     let (mut times, mut beats) = (Vec::new(), interval(ASK_EVERY / PINGS_AN_ASK));

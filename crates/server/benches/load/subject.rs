@@ -29,7 +29,8 @@ impl Subject {
             "provider = 'typesafe'
              providers.typesafe.base_url = '{provider}'
              guards = {{ asks_per_minute = 10000000, usd_per_hour = 1000, usd_per_day = 1000 }}
-             server = {{ rooms_per_address = 9999, sockets_per_address = 9999, connections_per_address = 9999 }}
+             server = {{ rooms_per_address = 9999, sockets_per_address = 9999, \
+             connections_per_address = 9999 }}
              games.bench.dir = '{}'",
             home.path().display()
         );

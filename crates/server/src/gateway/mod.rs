@@ -82,7 +82,7 @@ async fn forward(shared: &Shared, request: Request) -> Result<Value, Failure> {
     while scope.status().is_starting() && Instant::now() < gives_up {
         sleep(Duration::from_millis(20)).await;
     }
-    let decided = scope.ask(Forwarded(request).with(Rules::new().within(deadline))).await;
+    let decided = scope.ask(Forwarded(request).with(Rules::new().deadline(deadline))).await;
     reply::of(&questions, &decided)
 }
 

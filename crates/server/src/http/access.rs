@@ -34,7 +34,9 @@ impl Access {
     ) -> Result<Self, String> {
         let is_public = !listen.ip().to_canonical().is_loopback() || keys.behind_proxy;
         if is_public && settings.owner_token.is_none() {
-            return Err("other computers can reach this server, so set PLAYCALL_OWNER_TOKEN to a long random text".to_owned());
+            return Err("other computers can reach this server, so set PLAYCALL_OWNER_TOKEN to a \
+                        long random text"
+                .to_owned());
         }
         let token = settings.owner_token.clone().unwrap_or_else(|| secret::make(32));
         Ok(Self {

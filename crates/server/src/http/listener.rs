@@ -66,7 +66,8 @@ async fn turn_away(mut stream: TcpStream) {
     )
     .body();
     let reply = format!(
-        "HTTP/1.1 429 Too Many Requests\r\ncontent-type: application/json\r\nconnection: close\r\n\r\n{body}"
+        "HTTP/1.1 429 Too Many Requests\r\ncontent-type: application/json\r\nconnection: \
+         close\r\n\r\n{body}"
     );
     _ = stream.write_all(reply.as_bytes()).await;
 }

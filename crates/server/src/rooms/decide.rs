@@ -66,7 +66,7 @@ impl Decision for Asked {
     fn answer(&self, _: &Decided) {}
 
     fn rules(&self) -> Rules {
-        Rules::new().within(self.deadline)
+        Rules::new().deadline(self.deadline)
     }
 }
 
@@ -193,7 +193,10 @@ fn check_pinned(asked: &Questions, pinned: &Questions) -> Result<(), BadRequest>
     };
     let stray = asked.iter().find(|question| !is_pinned(question));
     stray.map_or(Ok(()), |(id, _)| {
-        Err(BadRequest::new("is not one of the questions that this game has pinned; its type, instructions and descriptions must match word for word")
-            .in_question(id))
+        Err(BadRequest::new(
+            "is not one of the questions that this game has pinned; its type, instructions and \
+             descriptions must match word for word",
+        )
+        .in_question(id))
     })
 }

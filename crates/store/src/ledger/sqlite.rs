@@ -114,8 +114,10 @@ impl Ledger for SqliteLedger {
             )?;
             let mut latest_slots = Vec::new();
             for Charge { bucket, amount, limit } in charges {
-                let (held, latest): (i64, i64) =
-                    count.query_row(params![bucket.name, signed(bucket.counts_from)], |row| row.try_into())?;
+                let (held, latest): (i64, i64) = count
+                    .query_row(params![bucket.name, signed(bucket.counts_from)], |row| {
+                        row.try_into()
+                    })?;
                 if held.saturating_add(signed(*amount)) > signed(*limit) {
                     return Ok(None);
                 }
@@ -123,14 +125,18 @@ impl Ledger for SqliteLedger {
             }
 
             let mut add = ledger.prepare_cached(
-                "INSERT INTO slots VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET amount = amount + ?3",
+                "INSERT INTO slots VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET amount = amount \
+                 + ?3",
             )?;
             let mut slots = Vec::new();
             for (Charge { bucket, amount, .. }, latest) in charges.iter().zip(latest_slots) {
                 let slot = latest.max(signed(bucket.slot));
-                if *amount > 0 || slot > latest { add.execute(params![bucket.name, slot, signed(*amount)])?; }
- if slot > latest {
-                    let mut forget = ledger.prepare_cached("DELETE FROM slots WHERE bucket = ?1 AND slot < ?2")?;
+                if *amount > 0 || slot > latest {
+                    add.execute(params![bucket.name, slot, signed(*amount)])?;
+                }
+                if slot > latest {
+                    let mut forget = ledger
+                        .prepare_cached("DELETE FROM slots WHERE bucket = ?1 AND slot < ?2")?;
                     forget.execute(params![bucket.name, signed(bucket.keep_from)])?;
                 }
                 slots.push(slot.unsigned_abs());

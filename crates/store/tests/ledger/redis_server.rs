@@ -1,6 +1,6 @@
 //! A Redis of the test's own. Tests that use it are ignored by default, and `.ci/run` runs them.
 
-use std::net::{TcpListener, TcpStream};
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::Duration;
@@ -13,6 +13,19 @@ pub struct RedisServer {
 impl RedisServer {
     pub fn start(settings: &[&str]) -> Self {
         let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        Self::at(address, settings)
+    }
+
+    /// Kills it, runs `meanwhile`, and starts another at the same address.
+    #[allow(dead_code, reason = "each test binary that includes this file uses a part of it")]
+    pub fn restart(self, settings: &[&str], meanwhile: impl FnOnce()) -> Self {
+        let address = self.url.trim_start_matches("redis://").parse().unwrap();
+        drop(self);
+        meanwhile();
+        Self::at(address, settings)
+    }
+
+    fn at(address: SocketAddr, settings: &[&str]) -> Self {
         let process = Command::new("redis-server")
             .args(["--bind", "127.0.0.1", "--save", "", "--port", &address.port().to_string()])
             .args(settings)

@@ -1,13 +1,13 @@
 //! Rows of history and cases, sorted by question.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use playcall_core::answer::probabilities;
 use playcall_core::decision::{Decision, Untyped};
 use playcall_core::dispatch::Intake;
-use playcall_core::request::{BadRequest, Question};
+use playcall_core::request::{BadRequest, Question, limits};
 use playcall_core::sanitize::Sanitizer;
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
@@ -24,6 +24,9 @@ const MOST_OUTCOMES: usize = 250_000;
 /// How many of a model's answers one `expect` counts as, so that a few corrections are heard.
 const CORRECTION_WEIGHT: f32 = 5.0;
 
+const ANSWER_SHAPES: &str =
+    r#"give {"probabilities": {OPTION or LEVEL from 0: P, …}}, or {"noul": P} for a yes/no"#;
+
 /// What an understudy is to learn from.
 pub struct Lessons {
     intake: Intake,
@@ -31,6 +34,8 @@ pub struct Lessons {
     /// By the hash of their wording.
     pub(super) topics: IndexMap<u64, Topic>,
     skipped: BTreeMap<Skipped, u64>,
+    /// The questions whose answers have been warned of.
+    unread: BTreeSet<String>,
     rows: u64,
 }
 
@@ -62,6 +67,7 @@ impl Lessons {
             permission,
             topics: IndexMap::new(),
             skipped: BTreeMap::new(),
+            unread: BTreeSet::new(),
             rows: 0,
         }
     }
@@ -74,15 +80,24 @@ impl Lessons {
         let body = if is_history { &row["request"] } else { row };
         let request = Untyped::from_value(body).request();
         let request = if is_history { request.unsanitized() } else { request };
-        let prepared = self.intake.prepare(&request, &[]).map(|(prepared, _)| prepared);
-        let prepared = match (teacher::check(row, &self.permission), prepared) {
+        let prepared = self.intake.prepare(&request, &[]);
+        let (prepared, removals) = match (teacher::check(row, &self.permission), prepared) {
             (_, Err(problem)) if !is_history || is_expected => return Err(problem),
             (Err(reason), _) if !is_expected => return self.skip(reason),
             (_, Err(_)) => return self.skip(Skipped::NoRequest),
             (_, Ok(prepared)) => prepared,
         };
+        self.intake.warn_of(&removals);
         let answered = |(id, question): (&str, _)| {
-            Some((id.to_owned(), probabilities(question, &row["answers"][id])?))
+            let given = probabilities(question, &row["answers"][id]);
+            let is_a_mistake = given.is_none() && !is_history;
+            if is_a_mistake
+                && self.unread.len() < limits::QUESTIONS
+                && self.unread.insert(id.to_owned())
+            {
+                tracing::warn!("answers.{id} has no probabilities in some rows; {ANSWER_SHAPES}");
+            }
+            Some((id.to_owned(), given?))
         };
         let targets = match is_expected {
             true => expected(request.questions(), &row["expect"])?,
@@ -199,5 +214,11 @@ impl Topic {
         });
         let first = self.examples.len() - latest.count();
         Self { id: self.id.clone(), examples: self.examples[first..].iter().map(correct).collect() }
+    }
+}
+
+impl std::fmt::Debug for Lessons {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Lessons").field("rows", &self.rows).finish_non_exhaustive()
     }
 }

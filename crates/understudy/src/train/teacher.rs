@@ -35,10 +35,14 @@ pub enum Skipped {
 impl fmt::Display for Skipped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::NotPermitted(model) => return write!(
-                f,
-                "answered by {model}, whose terms may bar training on its answers; if yours allow it, set `may_learn = true` for its provider"
-            ),
+            Self::NotPermitted(model) => {
+                return write!(
+                    f,
+                    "answered by {model}, whose terms may bar training on its answers; if yours \
+                     allow it, set `may_learn = true` for its provider, or \
+                     `\"may_learn\": true` in a row of your own making"
+                );
+            }
             Self::NoModel => "with no `model` and no `expect`",
             Self::Floor => "decided by the floor",
             Self::Reused => "reused from another ask",

@@ -28,7 +28,8 @@ pub struct Autopilot {
 impl Autopilot {
     pub fn new(engine: &Engine, rules: Rules) -> Self {
         let style = GoalStyle::new(
-            "A diver wants to bring as much treasure as possible to the boat. What is the best next move?",
+            "A diver wants to bring as much treasure as possible to the boat. What is the best \
+             next move?",
         );
         // The same wrecks are another question once the air and the cargo have changed. And any
         // wreck will do, so the embedded model may steer on less than its usual 70%.

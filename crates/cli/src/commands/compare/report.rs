@@ -215,7 +215,8 @@ impl fmt::Display for Difference {
         };
         write!(
             f,
-            "{provider} against {against}: {:+}, 95% interval {:+} to {:+} over {pairs} paired seeds: {verdict}",
+            "{provider} against {against}: {:+}, 95% interval {:+} to {:+} over {pairs} paired \
+             seeds: {verdict}",
             Figure(mean),
             Figure(low),
             Figure(high)

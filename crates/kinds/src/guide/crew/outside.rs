@@ -47,10 +47,9 @@ impl Crew {
         let carried = mind.goal(now).filter(|_| mind.is_carrying(now) && moment.asks.is_empty());
         match carried {
             Some(carried) if (&carried.goal, &carried.args) != (&act.goal, &act.args) => {
-                return Err(
-                    "the goal that a player asked for stays until it is done, or for a minute"
-                        .into(),
-                );
+                return Err("the goal that a player asked for stays until it is done, or for a \
+                            minute"
+                    .into());
             }
             Some(_) => (act.goal, act.args) = (None, Args::new()),
             None => {}

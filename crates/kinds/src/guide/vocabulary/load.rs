@@ -138,9 +138,18 @@ impl Reader {
     }
 
     fn value(&mut self, path: &[&str], text: &str) -> Option<String> {
-        match is_shaped(text, 40, |c| c.is_ascii_alphanumeric(), |c| c.is_ascii_alphanumeric() || " _.'-".contains(c)) {
+        match is_shaped(
+            text,
+            40,
+            |c| c.is_ascii_alphanumeric(),
+            |c| c.is_ascii_alphanumeric() || " _.'-".contains(c),
+        ) {
             true => Some(text.to_owned()),
-            false => self.error(path, "a value is up to 40 letters, digits, spaces and _.'-, starting with a letter or digit"),
+            false => self.error(
+                path,
+                "a value is up to 40 letters, digits, spaces and _.'-, starting with a letter or \
+                 digit",
+            ),
         }
     }
 
@@ -202,7 +211,11 @@ impl Reader {
     fn arg(&mut self, path: &[&str], name: &str, kind: &Value) -> Option<(String, ArgKind)> {
         let name = match is_id(name, 16) && name != "me" {
             true => Some(name.to_owned()),
-            false => self.error(path, "a name is up to 16 small letters, digits and _, starting with a letter, and not `me`"),
+            false => self.error(
+                path,
+                "a name is up to 16 small letters, digits and _, starting with a letter, and not \
+                 `me`",
+            ),
         };
         let is_key = |key: &&str| {
             is_shaped(
@@ -251,7 +264,10 @@ impl Reader {
         {
             Some(word) => self.error(
                 &path,
-                format!("takes a player and says {word:?}; no goal may harm a player, so reword it if it does not"),
+                format!(
+                    "takes a player and says {word:?}; no goal may harm a player, so reword it if \
+                     it does not"
+                ),
             ),
             None => Some(goal),
         }
@@ -313,7 +329,10 @@ impl Reader {
             if !fills {
                 self.0.push(Problem::warning(
                     &path,
-                    format!("{named:?} needs {name:?}, which this ask might not give; declare it in the ask's `args` with the same values"),
+                    format!(
+                        "{named:?} needs {name:?}, which this ask might not give; declare it in \
+                         the ask's `args` with the same values"
+                    ),
                 ));
             }
         }

@@ -38,7 +38,7 @@ impl Trial {
         let questions = turn.request().questions().clone();
         Self {
             questions,
-            decided: engine.decide(turn.with(Rules::new().within(deadline))),
+            decided: engine.decide(turn.with(Rules::new().deadline(deadline))),
             neurons_before,
         }
     }

@@ -1,0 +1,66 @@
+use std::io::Write;
+use std::time::Duration;
+
+use playcall::understudy::Understudy;
+use playcall::{Config, Decision, Engine, Shares, Untyped, input, json};
+use tempfile::NamedTempFile;
+
+use crate::asks::{GUARD, UNDERSTUDY, assert_legal};
+
+const ASKS: &str = include_str!("../../crates/playcall/tests/formats/v1/guards.jsonl");
+
+fn file(bytes: &[u8]) -> NamedTempFile {
+    let mut file = NamedTempFile::new().unwrap();
+    file.write_all(bytes).unwrap();
+    file
+}
+
+/// History, as `history` and `train` read it.
+pub fn history(bytes: &[u8]) {
+    let file = file(bytes);
+    let records = Config::shipped().history_at(file.path()).read_history(8).unwrap();
+    Shares::of(&records);
+    let mut lessons = Config::shipped().lessons();
+    records.iter().cycle().take(24).for_each(|record| _ = lessons.add(&json!(record)));
+    if let Ok((understudy, _)) = lessons.train(0, |_| {}) {
+        Understudy::from_bytes(&understudy.to_bytes()).unwrap();
+    }
+}
+
+pub fn recording(bytes: &[u8]) {
+    let file = file(bytes);
+    let Ok(engine) =
+        Engine::builder(Config::shipped()).without_threads().replay(file.path()).build()
+    else {
+        return;
+    };
+    let request = Untyped::from_json(GUARD);
+    engine.now();
+    engine.tick(0, Duration::ZERO);
+    engine.inputs(vec!['w']);
+    let tickets = [(); 2].map(|()| engine.ask(request.clone()));
+    (1..6).for_each(|frame| engine.tick(frame, Duration::from_millis(frame)));
+    tickets
+        .into_iter()
+        .for_each(|ticket| assert_legal(request.request().questions(), &ticket.wait()));
+    engine.replay();
+}
+
+/// What follows the checksum, which is put right so that the fuzzer gets past it.
+pub fn understudy(body: &[u8]) {
+    const BEFORE_CHECKSUM: usize = 27;
+    _ = Understudy::from_bytes(body);
+    let bytes =
+        [&UNDERSTUDY[..BEFORE_CHECKSUM], &xxhash_rust::xxh3::xxh3_64(body).to_le_bytes(), body]
+            .concat();
+    let Ok(understudy) = Understudy::from_bytes(&bytes) else { return };
+    let engine = Engine::simulated(understudy).unwrap();
+    for request in ASKS.lines().take(2).map(Untyped::from_json) {
+        assert_legal(request.request().questions(), &engine.decide(request));
+    }
+}
+
+/// It is only read: an engine made from it could write any file, or call any address.
+pub fn config(bytes: &[u8]) {
+    _ = input::decode(bytes).map(|text| Config::from_toml(&text).map(|config| config.lessons()));
+}
