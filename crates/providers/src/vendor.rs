@@ -205,7 +205,7 @@ impl Vendor {
             true => Profile::local(model),
             false => Profile::hosted(model).price(price),
         };
-        let open_weights = self == Self::Ollama || playcall_core::provider::is_open_weight(&model);
+        let open_weights = self == Self::Ollama || playcall_core::provider::is_open_weight(model);
         let profile = profile.may_learn(settings.may_learn.unwrap_or(open_weights));
         settings.concurrency.into_iter().map(usize::from).fold(profile, Profile::concurrency)
     }

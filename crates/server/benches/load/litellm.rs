@@ -1,4 +1,4 @@
-//! LiteLLM's proxy, passing the same requests through to the same provider. `litellm` must be on the PATH.
+//! LiteLLM's proxy before the same provider, with no database. `litellm` must be on the PATH.
 
 use std::net::TcpListener;
 use std::process::{Child, Command, Stdio};
@@ -19,8 +19,12 @@ impl LiteLlm {
     pub async fn start(provider: &str) -> Outcome<Self> {
         let (folder, port) =
             (tempfile::tempdir()?, TcpListener::bind("127.0.0.1:0")?.local_addr()?.port());
-        let route = json!({"path": "/v1/systemone", "target": format!("{provider}/v1/systemone"), "auth": false});
-        let config = json!({"litellm_settings": {"telemetry": false}, "general_settings": {"pass_through_endpoints": [route]}});
+        let vendor =
+            json!({"model": "typesafe/jev-latest", "api_base": provider, "api_key": "any"});
+        let config = json!({
+            "model_list": [{"model_name": "jev-latest", "litellm_params": vendor}],
+            "litellm_settings": {"telemetry": false},
+        });
         std::fs::write(folder.path().join("config.yaml"), config.to_string())?;
         let child = Command::new("litellm")
             .args([

@@ -17,6 +17,7 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 fn request(turn: u64) -> Value {
     json!({
+        "model": "jev-latest",
         "state": {"turn": turn, "party": [{"health": "tired"}, {"health": "fit"}], "weather": "snow"},
         "questions": {
             "lair": {"type": "choice", "instructions": "Where do the wolves wait?",
