@@ -1,4 +1,5 @@
-//! Each target gives any bytes to one of Playcall's readers, uses what was read, and panics if a promise breaks.
+//! Each target gives any bytes to one of Playcall's readers, uses what was read, and panics if a
+//! promise breaks.
 
 mod asks;
 mod files;

@@ -12,11 +12,13 @@ use crate::Playcall;
 
 /// An entity's question. It is asked when inserted, and removed when [`Answered`] is triggered.
 ///
-/// Replacing it, removing it or despawning the entity cancels the ask, and its answer is never seen.
+/// Replacing it, removing it or despawning the entity cancels the ask, and its answer is never
+/// seen.
 #[derive(Component)]
 #[component(storage = "SparseSet", on_insert = queue_start, clone_behavior = Ignore)]
 pub struct Ask {
-    /// Answers are delivered in the order asked, whatever order a query has. `None` until it is asked.
+    /// Answers are delivered in the order asked, whatever order a query has. `None` until it is
+    /// asked.
     number: Option<u64>,
     question: Box<dyn Question>,
 }

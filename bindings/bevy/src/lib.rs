@@ -1,4 +1,5 @@
-//! Playcall for Bevy. Add [`PlaycallPlugin`], put an [`Ask`] on an entity, and observe [`Answered`].
+//! Playcall for Bevy. Add [`PlaycallPlugin`], put an [`Ask`] on an entity, and observe
+//! [`Answered`].
 
 mod ask;
 mod guides;
@@ -26,7 +27,8 @@ impl PlaycallPlugin {
         Self { engine, waits: false }
     }
 
-    /// Has each frame block for the answers to the last one's asks, for headless and turn-based games.
+    /// Has each frame block for the answers to the last one's asks, for headless and turn-based
+    /// games.
     pub fn waiting(self) -> Self {
         Self { waits: true, ..self }
     }

@@ -1,5 +1,5 @@
-//! `playcall._native`: [`playcall::dynamic`] for Python, with JSON text both ways. The typed surface
-//! is in `python/playcall`.
+//! `playcall._native`: [`playcall::dynamic`] for Python, with JSON text both ways. The typed
+//! surface is in `python/playcall`.
 
 mod engine;
 mod guides;

@@ -37,7 +37,8 @@ pub enum Command {
     Review(review::Args),
     /// Run a game over the same seeds with each provider, and compare the scores
     Compare(compare::Args),
-    /// Mark a provider against cases with `expect`: accuracy, calibration, order bias, time and cost
+    /// Mark a provider against cases with `expect`: accuracy, calibration, order bias, time and
+    /// cost
     Eval(eval::Args),
     /// Train an understudy from history, from {model, state, questions, answers}, or from cases
     Train(train::Args),

@@ -143,7 +143,12 @@ mod tests {
 
     #[test]
     fn an_excerpt_keeps_what_the_question_is_about_in_its_order() {
-        let state = json!({"weather": "calm and warm", "hero": "hurting badly", "moon": "full", "eels": "many"});
+        let state = json!({
+            "weather": "calm and warm",
+            "hero": "hurting badly",
+            "moon": "full",
+            "eels": "many",
+        });
         assert_eq!(excerpt(&state, "Eels chase the hurt", 36), "Hero: hurting badly. Eels: many.");
     }
 

@@ -78,7 +78,8 @@ impl<T: Options> DirectorPlan<T> {
         self
     }
 
-    /// For kids: no harsh tactic, pressure no higher than normal, and a note that asks for gentleness.
+    /// For kids: no harsh tactic, pressure no higher than normal, and a note that asks for
+    /// gentleness.
     pub fn kids(self, kids: bool) -> Self {
         Self { kids, ..self }
     }

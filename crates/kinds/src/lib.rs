@@ -1,5 +1,5 @@
-//! Ready-made kinds of decision, each a [`Decision`](playcall_core::decision::Decision) with no path
-//! of its own to a model. Like the core, they do no I/O and are told the time.
+//! Ready-made kinds of decision, each a [`Decision`](playcall_core::decision::Decision) with no
+//! path of its own to a model. Like the core, they do no I/O and are told the time.
 //!
 //! This crate is stable only through the re-exports of `playcall`.
 

@@ -75,8 +75,8 @@ impl Checker {
         let mut findings = self.decision(&Untyped::from_value(request), asks_per_hour);
         let mut problems = lint::request(request);
         // The advice on wording is for models that read.
-        if matches!(Vec::from_iter(self.routes.serving(Use::Decide))[..], [only] if only.at_once().is_some())
-        {
+        let serving = Vec::from_iter(self.routes.serving(Use::Decide));
+        if matches!(serving[..], [only] if only.at_once().is_some()) {
             problems.retain(|problem| {
                 problem.is_error() || problem.what.path().starts_with(&["floor".to_owned()])
             });

@@ -23,7 +23,8 @@ impl Error {
         |cause| Self::System { action: action.into(), cause }
     }
 
-    /// A file that is missing or holds the wrong thing is the caller's mistake, and not the system's.
+    /// A file that is missing or holds the wrong thing is the caller's mistake, and not the
+    /// system's.
     pub(crate) fn file(action: &str, path: &std::path::Path) -> impl FnOnce(io::Error) -> Self {
         let action = format!("{action} {}", path.display());
         |cause| match cause.kind() {

@@ -58,7 +58,8 @@ impl Remote {
 }
 
 impl Remote {
-    /// Reads `body` as the reply to each of a request's posts. It is for fuzzing, which needs no network.
+    /// Reads `body` as the reply to each of a request's posts. It is for fuzzing, which needs no
+    /// network.
     pub fn read_reply(
         &self,
         request: &ModelRequest,

@@ -103,7 +103,8 @@ struct Deed {
 
 #[tool_router]
 impl Tools {
-    /// The latest decisions, oldest first: picks, probabilities, who decided and why, time and cost.
+    /// The latest decisions, oldest first: picks, probabilities, who decided and why, time and
+    /// cost.
     #[tool]
     async fn history(&self, Parameters(Last { last }): Parameters<Last>) -> CallToolResult {
         let (config, last) = (self.config.clone(), last.unwrap_or(20).min(200));

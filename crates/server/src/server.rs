@@ -94,7 +94,8 @@ impl Server {
         &self.0.engine
     }
 
-    /// Has another provider serve a use, as the office's Brains do; with `None`, the configured one.
+    /// Has another provider serve a use, as the office's Brains do; with `None`, the configured
+    /// one.
     pub fn set_provider(&self, used_for: Use, name: Option<&str>) -> Result<(), Error> {
         self.0.set_provider(used_for, name)
     }

@@ -1,7 +1,8 @@
 //! A tiny model that learns a teacher's decisions, and makes them in microseconds.
 //!
-//! Each question has a `skill`: `features` turn the state and each option into numbers, and a `forest`
-//! of boosted trees scores the options. This crate is stable only through the re-exports of `playcall`.
+//! Each question has a `skill`: `features` turn the state and each option into numbers, and a
+//! `forest` of boosted trees scores the options. This crate is stable only through the re-exports
+//! of `playcall`.
 
 mod expected;
 mod features;

@@ -12,7 +12,8 @@ use crate::wording;
 
 /// A trained understudy. Clones share it.
 ///
-/// A config can name its file. To compile it into the game, give it to the engine's builder as a provider.
+/// A config can name its file. To compile it into the game, give it to the engine's builder as a
+/// provider.
 #[derive(Clone)]
 pub struct Understudy {
     skills: Arc<[Skill]>,

@@ -44,7 +44,12 @@ pub struct Args {
     #[arg(long, value_name = "ID")]
     model: Option<String>,
     /// How long to wait for the answer, once the model has loaded
-    #[arg(long, value_name = "N", default_value_t = 60_000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 60_000,
+        value_parser = clap::value_parser!(u64).range(1..)
+    )]
     deadline_ms: u64,
 }
 
@@ -140,8 +145,14 @@ impl Args {
         let mut asks = self.ask.clone();
         asks.iter_mut().for_each(|ask| ask["from"] = self.from.as_deref().map(typed).into());
         json!({
-                   "game": self.game, "mode": self.mode, "model": self.model, "view": view, "asks": asks,
-                   "players": self.players.as_ref().map(seats), "avoid": seats(&self.avoid), "quiet": self.quiet,
+                   "game": self.game,
+                   "mode": self.mode,
+                   "model": self.model,
+                   "view": view,
+                   "asks": asks,
+                   "players": self.players.as_ref().map(seats),
+                   "avoid": seats(&self.avoid),
+                   "quiet": self.quiet,
         })
     }
 }

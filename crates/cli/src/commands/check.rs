@@ -13,10 +13,16 @@ use crate::show::{Output, plain};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A config, a game's folder or name, an agents.json, an understudy, or a file of requests [default: the config and its games]
+    /// A config, a game's folder or name, an agents.json, an understudy, or a file of requests
+    /// [default: the config and its games]
     path: Option<PathBuf>,
     /// How often the game asks a request, for the estimate of cost
-    #[arg(long, value_name = "N", default_value_t = 6000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 6000,
+        value_parser = clap::value_parser!(u64).range(1..)
+    )]
     every_ms: u64,
 }
 

@@ -16,7 +16,13 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["listen", "no_open"])]
     headless: bool,
     /// How long a headless dive lasts [default: 90]
-    #[arg(long, value_name = "N", requires = "headless", conflicts_with_all = ["listen", "no_open"], value_parser = clap::value_parser!(u32).range(1..=86_400))]
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "headless",
+        conflicts_with_all = ["listen", "no_open"],
+        value_parser = clap::value_parser!(u32).range(1..=86_400)
+    )]
     seconds: Option<u32>,
     /// The seed of the bay and of every draw
     #[arg(long, value_name = "N")]

@@ -17,7 +17,12 @@ pub struct Args {
     #[arg(long)]
     one_order: bool,
     /// How long to wait for each answer, once the model has loaded
-    #[arg(long, value_name = "N", default_value_t = 60_000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 60_000,
+        value_parser = clap::value_parser!(u64).range(1..)
+    )]
     deadline_ms: u64,
 }
 

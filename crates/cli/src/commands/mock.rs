@@ -21,7 +21,11 @@ pub struct Args {
     #[arg(long, value_name = "CODE", value_parser = clap::value_parser!(u16).range(400..600))]
     status: Option<u16>,
     /// Go wrong on every call in this way
-    #[arg(long, value_parser = ["hang", "cut-off", "garbage", "nonsense"], conflicts_with = "status")]
+    #[arg(
+        long,
+        value_parser = ["hang", "cut-off", "garbage", "nonsense"],
+        conflicts_with = "status"
+    )]
     fault: Option<String>,
     /// A JSON list, or JSON Lines, of steps to take in turn
     #[arg(long, value_name = "FILE", conflicts_with_all = ["delay_ms", "status", "fault"])]

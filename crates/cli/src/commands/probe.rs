@@ -10,7 +10,12 @@ use crate::show::{Output, plain};
 #[derive(clap::Args)]
 pub struct Args {
     /// How long to wait for the answer, once the model has loaded
-    #[arg(long, value_name = "N", default_value_t = 30_000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 30_000,
+        value_parser = clap::value_parser!(u64).range(1..)
+    )]
     deadline_ms: u64,
 }
 
@@ -38,8 +43,16 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
     let by = if abstained { By::Understudy } else { decided.by };
     let (cost, neurons) = (cost.usd(), cost.neurons());
     let report = json!({
-        "ok": true, "by": by, "provider": provider, "model": model, "ms": decided.ms,
-        "usage": usage, "usd": cost.dollars(), "neurons": neurons, "picks": decided.picks, "p": decided.p,
+        "ok": true,
+        "by": by,
+        "provider": provider,
+        "model": model,
+        "ms": decided.ms,
+        "usage": usage,
+        "usd": cost.dollars(),
+        "neurons": neurons,
+        "picks": decided.picks,
+        "p": decided.p,
     });
     output.print(&report, || {
         let tokens =

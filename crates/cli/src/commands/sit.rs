@@ -48,7 +48,9 @@ pub fn run(args: Args, config: &Config, output: &mut Output) -> Result<(), Failu
             (runtime::told_to_stop()?, Sitting::sit(&remote, config, &sit).await?);
         let played = tokio::select! {
             played = play(&sitting, sit.brain.is_some(), output) => played,
-            () = sitting.closed() => Err(Failure::other("the seat is lost: the room or the server closed, or the pass ended")),
+            () = sitting.closed() => Err(Failure::other(
+                "the seat is lost: the room or the server closed, or the pass ended",
+            )),
             () = stop => Ok(()),
         };
         sitting.stand().await;

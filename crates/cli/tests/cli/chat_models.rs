@@ -14,7 +14,11 @@ fn claude(text: &str, stop_reason: &str) -> Vendor {
     let content = json!([{"type": "thinking"}, {"type": "text", "text": text}]);
     Vendor::replying(
         200,
-        json!({"content": content, "stop_reason": stop_reason, "usage": {"input_tokens": 300, "output_tokens": 20}}),
+        json!({
+            "content": content,
+            "stop_reason": stop_reason,
+            "usage": {"input_tokens": 300, "output_tokens": 20},
+        }),
     )
 }
 
@@ -36,7 +40,12 @@ fn anthropic_is_held_to_a_schema_and_gives_picks_with_no_probabilities() {
         "lamp": {"type": "boolean"},
         "fear": {"type": "integer", "enum": [0, 1, 2]},
     });
-    let schema = json!({"type": "object", "additionalProperties": false, "required": ["go", "lamp", "fear"], "properties": properties});
+    let schema = json!({
+        "type": "object",
+        "additionalProperties": false,
+        "required": ["go", "lamp", "fear"],
+        "properties": properties,
+    });
     assert_eq!(heard.body["output_config"]["format"]["schema"], schema);
 }
 
@@ -60,7 +69,11 @@ fn anything_but_the_exact_object_is_void_and_still_charged() {
 }
 
 fn completion(content: &str, logprobs: Value) -> Value {
-    let choice = json!({"message": {"content": content, "refusal": null}, "finish_reason": "stop", "logprobs": logprobs});
+    let choice = json!({
+        "message": {"content": content, "refusal": null},
+        "finish_reason": "stop",
+        "logprobs": logprobs,
+    });
     json!({"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 1}})
 }
 
@@ -73,7 +86,11 @@ fn logprobs_become_probabilities_for_each_question() {
         completion("B", json!({"content": [{"token": "B", "top_logprobs": top}]})),
     );
     let desk = Desk::using("openai-chat", &vendor.url, "model = 'chatty'");
-    let wanted = json!({"go": {"up": 0.25, "down": 0.75}, "lamp": {"yes": 0.25}, "fear": {"0": 0.25, "1": 0.75, "2": 0.0}});
+    let wanted = json!({
+        "go": {"up": 0.25, "down": 0.75},
+        "lamp": {"yes": 0.25},
+        "fear": {"0": 0.25, "1": 0.75, "2": 0.0},
+    });
     assert_eq!(desk.ask(THREE_TYPES)[0]["p"], wanted);
     assert!(
         vendor
@@ -107,11 +124,20 @@ fn a_workers_ai_chat_model_gets_the_schema_directly_unless_it_rejects_one() {
     let vendor = Vendor::start(|heard| match heard.body.get("response_format") {
         Some(_) => reply(
             400,
-            &json!({"success": false, "errors": [{"code": 5025, "message": "This model doesn't support JSON Schema"}]}),
+            &json!({
+                "success": false,
+                "errors": [{"code": 5025, "message": "This model doesn't support JSON Schema"}],
+            }),
         ),
         None => reply(
             200,
-            &json!({"success": true, "result": {"response": PICKED, "usage": {"prompt_tokens": 1000, "completion_tokens": 0}}}),
+            &json!({
+                "success": true,
+                "result": {
+                    "response": PICKED,
+                    "usage": {"prompt_tokens": 1000, "completion_tokens": 0},
+                },
+            }),
         ),
     });
     let desk = Desk::using(

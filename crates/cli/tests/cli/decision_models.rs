@@ -8,9 +8,19 @@ pub fn answers() -> Value {
         "model": "jev-1.14.0",
         "usage": {"input_tokens": 500, "output_tokens": 62},
         "answers": {
-            "go": {"type": "choice", "choice": "down", "confidence": 0.4, "probabilities": {"down": 0.7, "up": 0.29}},
+            "go": {
+                "type": "choice",
+                "choice": "down",
+                "confidence": 0.4,
+                "probabilities": {"down": 0.7, "up": 0.29},
+            },
             "lamp": {"type": "noul", "noul": 0.93},
-            "fear": {"type": "score", "score": 1.2, "legend": {"0": "Calm"}, "probabilities": {"0": 0.1, "1": 0.6, "2": 0.3}},
+            "fear": {
+                "type": "score",
+                "score": 1.2,
+                "legend": {"0": "Calm"},
+                "probabilities": {"0": 0.1, "1": 0.6, "2": 0.3},
+            },
         },
     })
 }

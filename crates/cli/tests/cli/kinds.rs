@@ -128,7 +128,10 @@ fn check_warns_of_weak_wording_and_estimates_an_hour_with_no_call() {
 #[test]
 fn check_holds_a_request_to_the_providers_limits() {
     let options: Value = (0..27).map(|n| (format!("o{n}"), "An option")).collect();
-    let request = json!({"state": "calm", "questions": {"go": {"type": "choice", "instructions": "Where?", "criteria": options}}});
+    let request = json!({
+        "state": "calm",
+        "questions": {"go": {"type": "choice", "instructions": "Where?", "criteria": options}},
+    });
     let ran = Desk::new()
         .write("wide.json", request.to_string())
         .run("check wide.json --provider ollama");

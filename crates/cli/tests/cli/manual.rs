@@ -1,4 +1,5 @@
-//! The manual's commands, configs, JSON and links. Its Rust runs as doctests, and its other languages in `interop`.
+//! The manual's commands, configs, JSON and links. Its Rust runs as doctests, and its other
+//! languages in `interop`.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -10,7 +10,11 @@ fn ollama(version: &'static str, models: Value) -> Vendor {
         "/api/tags" => reply(200, &json!({ "models": models })),
         "/api/show" => reply(
             200,
-            &json!({"capabilities": [if heard.body["model"] == "tev1" { "decision" } else { "completion" }]}),
+            &json!({
+                "capabilities": [
+                    if heard.body["model"] == "tev1" { "decision" } else { "completion" },
+                ],
+            }),
         ),
         _ => reply(200, &answers()),
     })
@@ -56,7 +60,10 @@ fn auto_finds_a_local_decision_model_and_sends_it_plain_text() {
 
 #[test]
 fn with_no_decision_model_auto_turns_to_the_embedded_one_and_nothing_is_pulled() {
-    let chat_only = json!([{"name": "llama3", "capabilities": ["completion"]}, {"name": "clef:cloud", "capabilities": ["decision"]}]);
+    let chat_only = json!([
+        {"name": "llama3", "capabilities": ["completion"]},
+        {"name": "clef:cloud", "capabilities": ["decision"]},
+    ]);
     for (version, cure) in [("0.40.5", "ollama pull clef-flash"), ("0.34.9", "too old")] {
         let server = ollama(version, chat_only.clone());
         assert_says(&ask(&server, ""), "no-ai", "the embedded model");

@@ -164,7 +164,8 @@ fn eval_waits_for_the_rate_guard() {
     while mock.calls() < 2 {
         std::thread::yield_now();
     }
-    // Had it not waited, it would have been refused and have ended by the time that another command has run.
+    // Had it not waited, it would have been refused and have ended by the time that another command
+    // has run.
     assert_eq!(desk.spent("asks_per_minute"), 2.0);
     train(&desk);
     assert!(eval.try_wait().unwrap().is_none() && mock.calls() == 2);

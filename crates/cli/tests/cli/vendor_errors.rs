@@ -9,7 +9,13 @@ use crate::vendor::Vendor;
 
 #[test]
 fn every_vendors_errors_are_retried_refused_or_out_of_credit() {
-    let cloudflare = |code: u32| json!({"success": false, "result": {}, "errors": [{"code": code, "message": "said so"}]});
+    let cloudflare = |code: u32| {
+        json!({
+            "success": false,
+            "result": {},
+            "errors": [{"code": code, "message": "said so"}],
+        })
+    };
     let (retried, refused, broke) = (("error", 3), ("error", 1), ("budget", 1));
     let cases = [
         (400, json!({"detail": "said so"}), refused),
@@ -40,7 +46,12 @@ fn every_vendors_errors_are_retried_refused_or_out_of_credit() {
         (200, json!({"error": {"code": 502, "message": "said so"}}), retried),
         (
             429,
-            json!({"error": {"message": "said so", "details": {"error_code": "enforced_spend_limit_reached"}}}),
+            json!({
+                "error": {
+                    "message": "said so",
+                    "details": {"error_code": "enforced_spend_limit_reached"},
+                },
+            }),
             broke,
         ),
         (429, json!({"error": {"message": "said so", "code": "credit_balance_exhausted"}}), broke),

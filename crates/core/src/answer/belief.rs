@@ -50,8 +50,8 @@ impl Beliefs {
     }
 }
 
-/// The probabilities in one System One answer, if it has usable ones: in the order of the options or
-/// levels, or as yes then no.
+/// The probabilities in one System One answer, if it has usable ones: in the order of the options
+/// or levels, or as yes then no.
 pub fn probabilities(question: &Question, answer: &Value) -> Option<Vec<f64>> {
     match Belief::read(question, answer)? {
         Belief::Spread(spread) => Some(spread),

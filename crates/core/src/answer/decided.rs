@@ -136,8 +136,8 @@ pub struct Decided<A = ()> {
     pub by: By,
     /// Which path the decision took.
     pub how: How,
-    /// Why the floor answered, or an understudy in its place; `None` if a model did, or if there was
-    /// nothing to ask.
+    /// Why the floor answered, or an understudy in its place; `None` if a model did, or if there
+    /// was nothing to ask.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why: Option<Why>,
     /// The detail behind `why`, or behind a pick in `filled`.

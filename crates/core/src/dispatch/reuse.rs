@@ -95,5 +95,8 @@ fn relabel(answer: &mut Value, before: &Identities, after: &Identities) {
     };
     let given = answer["probabilities"].as_object().into_iter().flatten();
     let probabilities: Value = given.filter_map(|(id, p)| Some((new_id(id)?, p.clone()))).collect();
-    *answer = json!({"choice": answer["choice"].as_str().and_then(new_id), "probabilities": probabilities});
+    *answer = json!({
+        "choice": answer["choice"].as_str().and_then(new_id),
+        "probabilities": probabilities,
+    });
 }

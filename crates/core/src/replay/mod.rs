@@ -33,7 +33,8 @@ pub enum Replay {
 pub struct Divergence {
     /// The scope's name.
     pub scope: String,
-    /// The ask's number within it, which is `n` in history; 0 if the scope itself is not in the recording.
+    /// The ask's number within it, which is `n` in history; 0 if the scope itself is not in the
+    /// recording.
     pub number: u64,
     /// The kind of decision.
     pub kind: String,

@@ -69,7 +69,8 @@ pub struct ModelBrief {
 
 type Check = dyn Fn(&Value) -> Result<(), String> + Send + Sync;
 
-/// A kind's own prompt and schema, which a chat model gets with the state in place of the questions.
+/// A kind's own prompt and schema, which a chat model gets with the state in place of the
+/// questions.
 #[derive(Clone)]
 pub struct Prompt {
     system: String,

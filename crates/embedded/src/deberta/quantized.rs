@@ -1,8 +1,8 @@
 //! A linear layer in 8-bit integers, which multiply several times faster than floats.
 //!
-//! A few of this network's activations are far larger than the rest, and would take all of the range.
-//! So inputs and weights are first given the same rotation, which spreads those evenly and leaves
-//! their product as it was. Each token has its own scale, so no result depends on its batch.
+//! A few of this network's activations are far larger than the rest, and would take all of the
+//! range. So inputs and weights are first given the same rotation, which spreads those evenly and
+//! leaves their product as it was. Each token has its own scale, so no result depends on its batch.
 
 use rayon::prelude::*;
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};

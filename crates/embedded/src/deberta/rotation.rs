@@ -2,12 +2,14 @@
 
 use std::sync::LazyLock;
 
-/// The rotation works on blocks of `SIDE` by `SIDE` values, which every width here is a multiple of.
+/// The rotation works on blocks of `SIDE` by `SIDE` values, which every width here is a multiple
+/// of.
 const SIDE: usize = 16;
 
 type Block = [[f32; SIDE]; SIDE];
 
-/// Scattered signs, so that an even row does not pile up in one value; with the rotation's own scale.
+/// Scattered signs, so that an even row does not pile up in one value; with the rotation's own
+/// scale.
 static SIGNS: LazyLock<Block> = LazyLock::new(|| {
     let sign = |at: usize| {
         if (at as u32 + 1).wrapping_mul(0x9e37_79b9).wrapping_pow(3) >> 31 == 0 {

@@ -131,7 +131,12 @@ impl ChatRules {
     /// What a client needs to show the right controls: `{mode, length, slowMs, lines}`.
     pub fn policy(&self) -> serde_json::Value {
         let mode = if self.kids { self.mode.min(Mode::Lines) } else { self.mode };
-        serde_json::json!({"mode": mode, "length": self.length, "slowMs": self.slow.as_millis() as u64, "lines": self.lines})
+        serde_json::json!({
+            "mode": mode,
+            "length": self.length,
+            "slowMs": self.slow.as_millis() as u64,
+            "lines": self.lines,
+        })
     }
 
     /// A name that a player typed, tidied, unless it is unfit to show or could pass for an AI's.

@@ -205,9 +205,13 @@ impl Moment {
         let open = |ask: &Ask| {
             let known = self.vocabulary.asks.get(&ask.id)?;
             let args = self.vetted(&known.entry, &ask.args);
-            Some(
-                json!({"fromSeat": ask.from, "says": self.says(ask)?, "wantsGoal": known.goal, "wantsLine": known.say, "args": args}),
-            )
+            Some(json!({
+                "fromSeat": ask.from,
+                "says": self.says(ask)?,
+                "wantsGoal": known.goal,
+                "wantsLine": known.say,
+                "args": args,
+            }))
         };
         let heard = |(seat, heard): &(_, Heard)| match heard {
             Heard::Line(id, args) => Some(json!({"seat": seat, "said": line(id, args)?})),

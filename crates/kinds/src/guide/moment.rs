@@ -108,7 +108,8 @@ impl Moment {
         self.vocabulary.line(act.say.as_ref()?, &act.say_args, me, &self.view, &player)
     }
 
-    /// The goals and lines that can be chosen now, each with the values that its arguments can take.
+    /// The goals and lines that can be chosen now, each with the values that its arguments can
+    /// take.
     pub fn choices(&self) -> Value {
         let list = |entries: &IndexMap<String, Entry>, text: &str| -> Value {
             let described = |(id, entry): (&String, &Entry)| {
@@ -118,7 +119,10 @@ impl Moment {
             };
             entries.iter().filter(|(_, entry)| self.can_fill(entry)).map(described).collect()
         };
-        json!({"goals": list(&self.vocabulary.goals, "about"), "lines": list(&self.vocabulary.lines, "text")})
+        json!({
+            "goals": list(&self.vocabulary.goals, "about"),
+            "lines": list(&self.vocabulary.lines, "text"),
+        })
     }
 
     /// Whether the guide may say a line now.

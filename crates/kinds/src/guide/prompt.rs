@@ -39,7 +39,12 @@ impl Turn {
 }
 
 fn object(properties: Map<String, Value>) -> Value {
-    json!({"type": "object", "additionalProperties": false, "required": Vec::from_iter(properties.keys()), "properties": properties})
+    json!({
+        "type": "object",
+        "additionalProperties": false,
+        "required": Vec::from_iter(properties.keys()),
+        "properties": properties,
+    })
 }
 
 /// It depends on the vocabulary alone, so that a vendor can cache it.

@@ -68,7 +68,8 @@ impl Moment {
         self.can_fill(entry).then_some(Part { id, entry, fixed })
     }
 
-    /// The scripted decision: what `agents.json` gives the ask. With no ask, the game's own script runs.
+    /// The scripted decision: what `agents.json` gives the ask. With no ask, the game's own script
+    /// runs.
     pub(super) fn floor(&self) -> Option<Act> {
         let wanted = self.wanted()?;
         let [goal, say] = [wanted.goal, wanted.say].map(|part| part.as_ref().and_then(Part::whole));

@@ -15,8 +15,8 @@ const USUAL_SEAT: u8 = 7;
 const MOST_ASKS: usize = 3;
 
 impl Moment {
-    /// Reads `{view, asks?, players?, avoid?, quiet?, seat?, speech?, kids?, party?, newHere?, said?}`,
-    /// and lists every problem. There is no moment if any of them is an error.
+    /// Reads `{view, asks?, players?, avoid?, quiet?, seat?, speech?, kids?, party?, newHere?,
+    /// said?}`, and lists every problem. There is no moment if any of them is an error.
     pub fn from_value(vocabulary: Arc<Vocabulary>, given: &Value) -> (Option<Self>, Vec<Problem>) {
         let mut problems = view_problems(&given["view"]);
         let mut list = |name: &str| match &given[name] {

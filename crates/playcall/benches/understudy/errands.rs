@@ -1,4 +1,5 @@
-//! Goal choice. Only its sentence says what a goal is, how far, and whether it failed. A script teaches.
+//! Goal choice. Only its sentence says what a goal is, how far, and whether it failed. A script
+//! teaches.
 
 use playcall::goals::{Goal, GoalStyle};
 use playcall::{Decision, Value, json};
@@ -47,5 +48,10 @@ fn row(dice: &mut StdRng, run: u32) -> Value {
         .filter(|(_, id)| worths[**id] == best)
         .map(|(letter, _)| letter)
         .collect();
-    json!({"run": run, "state": state, "questions": choice.request().questions(), "expect": {"next": right}})
+    json!({
+        "run": run,
+        "state": state,
+        "questions": choice.request().questions(),
+        "expect": {"next": right},
+    })
 }

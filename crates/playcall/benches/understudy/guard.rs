@@ -49,12 +49,24 @@ fn row(dice: &mut StdRng, run: u32) -> Value {
         "state": {
             "guard": {"health": health, "arrows": arrows, "allies": allies},
             "world": {"night": is_night, "weather": weather},
-            "enemies": Vec::from_iter(enemies.iter().map(|enemy| json!({"kind": enemy.kind, "distance": enemy.distance, "health": enemy.health}))),
+            "enemies": Vec::from_iter(enemies.iter().map(|enemy| json!({
+                "kind": enemy.kind,
+                "distance": enemy.distance,
+                "health": enemy.health,
+            }))),
         },
         "questions": {
-            "action": {"type": "choice", "instructions": "What does the guard do?", "criteria": ["patrol", "rest", "shoot", "charge", "flee"]},
+            "action": {
+                "type": "choice",
+                "instructions": "What does the guard do?",
+                "criteria": ["patrol", "rest", "shoot", "charge", "flee"],
+            },
             "alarm": {"type": "noul", "instructions": "Does he raise the alarm?"},
-            "fear": {"type": "score", "instructions": "How afraid is he?", "criteria": ["Calm", "Uneasy", "Terrified"]},
+            "fear": {
+                "type": "score",
+                "instructions": "How afraid is he?",
+                "criteria": ["Calm", "Uneasy", "Terrified"],
+            },
         },
         "expect": {"action": action, "alarm": alarm, "fear": fear},
     })

@@ -32,7 +32,12 @@ fn main() -> Done {
         lessons(&Vec::from_iter(guard::rows().take(10 * TRAINING_ROWS)))?.train(0, |_| {})?;
     println!(
         "{}",
-        json!({"task": "guard", "rows": 10 * TRAINING_ROWS, "seconds": started.elapsed().as_secs_f64(), "bytes": understudy.to_bytes().len()})
+        json!({
+            "task": "guard",
+            "rows": 10 * TRAINING_ROWS,
+            "seconds": started.elapsed().as_secs_f64(),
+            "bytes": understudy.to_bytes().len(),
+        })
     );
     measure("errands", errands::rows(), folder)?;
     let engine = measure("snake", snake::rows(), folder)?;
@@ -77,19 +82,29 @@ fn measure(
         println!(
             "{}",
             json!({
-                "task": task, "question": question.id, "rows": question.rows, "agreement": agreement, "baseline": question.baseline,
+                "task": task,
+                "question": question.id,
+                "rows": question.rows,
+                "agreement": agreement,
+                "baseline": question.baseline,
                 "sure_share": question.sure_share, "answer_us": answer_us, "ask_us": ask_us,
             })
         );
     }
     println!(
         "{}",
-        json!({"task": task, "rows": train.len(), "seconds": seconds, "bytes": understudy.to_bytes().len()})
+        json!({
+            "task": task,
+            "rows": train.len(),
+            "seconds": seconds,
+            "bytes": understudy.to_bytes().len(),
+        })
     );
     Ok(engine)
 }
 
-/// One question's agreement, and the median microseconds of its features and trees and of a whole `ask`.
+/// One question's agreement, and the median microseconds of its features and trees and of a whole
+/// `ask`.
 fn mark(
     understudy: &Understudy,
     engine: &Engine,

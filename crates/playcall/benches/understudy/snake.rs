@@ -1,6 +1,7 @@
 //! Snake. A search teaches: the shortest way to the food, among the moves that leave room to live.
 //!
-//! The pupil sees the body and the food, and how far each way is clear. Moves that kill at once are not offered.
+//! The pupil sees the body and the food, and how far each way is clear. Moves that kill at once are
+//! not offered.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -139,7 +140,12 @@ pub fn rows() -> impl Iterator<Item = Value> {
         Game::new(run).play(|game| {
             let best = game.search();
             if game.moves().len() > 1 {
-                rows.push(json!({"run": run, "state": game.state(), "questions": game.questions(), "expect": {"move": best}}));
+                rows.push(json!({
+                    "run": run,
+                    "state": game.state(),
+                    "questions": game.questions(),
+                    "expect": {"move": best},
+                }));
             }
             best[0].to_owned()
         });
@@ -168,5 +174,12 @@ pub fn scores(understudy: &Engine) -> Value {
             .unwrap_or_default()
             .to_owned()
     };
-    json!({"task": "snake", "food": {"search": mean(&|game| game.search()[0].to_owned()), "understudy": mean(&pupil), "greedy": mean(&greedy)}})
+    json!({
+        "task": "snake",
+        "food": {
+            "search": mean(&|game| game.search()[0].to_owned()),
+            "understudy": mean(&pupil),
+            "greedy": mean(&greedy),
+        },
+    })
 }

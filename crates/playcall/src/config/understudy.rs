@@ -86,7 +86,8 @@ impl AtOnce for Configured {
 }
 
 impl Config {
-    /// Empty lessons for an understudy, under this config's sanitizer and its providers' `may_learn`.
+    /// Empty lessons for an understudy, under this config's sanitizer and its providers'
+    /// `may_learn`.
     pub fn lessons(&self) -> Lessons {
         let permitted = |(name, keys): (&String, &ProviderKeys)| {
             let usual = self.lookup(name).ok()?.0.priced_models().first().copied();

@@ -110,7 +110,8 @@ impl Driver {
         self.tick(&mut None, Duration::ZERO);
     }
 
-    /// Hurries the worker, for a caller about to sleep. With no threads, says how soon it needs a tick.
+    /// Hurries the worker, for a caller about to sleep. With no threads, says how soon it needs a
+    /// tick.
     pub(crate) fn before_sleep(&self, last_tick: Option<Duration>) -> Option<Duration> {
         let Runner::Inline(inline) = &self.runner else {
             self.inbox.wake();

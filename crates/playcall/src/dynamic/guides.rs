@@ -103,7 +103,8 @@ impl Guides {
         self.with(|guides| json!(guides.poll()))
     }
 
-    /// Blocks for the decisions in flight, and returns their orders. For headless runs, after `poll`.
+    /// Blocks for the decisions in flight, and returns their orders. For headless runs, after
+    /// `poll`.
     pub fn wait(&self) -> Result<Value, Error> {
         self.with(|guides| json!(guides.wait()))
     }

@@ -1,4 +1,5 @@
-//! Warnings for a host that cannot subscribe to `tracing`, kept until its own thread comes for them.
+//! Warnings for a host that cannot subscribe to `tracing`, kept until its own thread comes for
+//! them.
 
 use std::fmt::Debug;
 

@@ -81,8 +81,8 @@ impl Builder {
         Self { tape: Some(TapeFile::Record(path.into())), ..self }
     }
 
-    /// Plays a recording. No provider is opened: each answer lands on the frame that it did, and the
-    /// seed and the clock are the recording's. [`Engine::replay`] says how it is going.
+    /// Plays a recording. No provider is opened: each answer lands on the frame that it did, and
+    /// the seed and the clock are the recording's. [`Engine::replay`] says how it is going.
     pub fn replay(self, path: impl Into<PathBuf>) -> Self {
         Self { tape: Some(TapeFile::Replay(path.into())), ..self }
     }

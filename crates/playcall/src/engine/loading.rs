@@ -12,7 +12,8 @@ pub(crate) fn wait_while(mut is_starting: impl FnMut() -> bool, at_most: Duratio
     }
 }
 
-/// Spends part of a deadline on it. Returns the rules that hold an ask to the rest, and the time spent.
+/// Spends part of a deadline on it. Returns the rules that hold an ask to the rest, and the time
+/// spent.
 pub(crate) fn wait_for_model(
     deadline: Duration,
     mut is_starting: impl FnMut() -> bool,

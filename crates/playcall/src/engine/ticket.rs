@@ -73,7 +73,8 @@ impl<A> Ticket<A> {
         Self { scope: scope.clone(), number, slot }
     }
 
-    /// The answer, once a [`tick`](crate::Engine::tick) has landed it, and on every call after that.
+    /// The answer, once a [`tick`](crate::Engine::tick) has landed it, and on every call after
+    /// that.
     pub fn poll(&self) -> Option<&Decided<A>> {
         self.slot.decided.get()
     }
@@ -120,7 +121,8 @@ impl<A: Clone> Ticket<A> {
         }
     }
 
-    /// Blocks as [`wait`](Self::wait) does, but returns `None` after `time`, with the ask still open.
+    /// Blocks as [`wait`](Self::wait) does, but returns `None` after `time`, with the ask still
+    /// open.
     pub fn wait_at_most(&self, time: Duration) -> Option<&Decided<A>> {
         struct Unpark(Thread);
 

@@ -100,7 +100,8 @@ impl Chat {
         Ok(self.taken)
     }
 
-    /// Call it each frame, after the tick. It never blocks. Each sender's messages keep their order.
+    /// Call it each frame, after the tick. It never blocks. Each sender's messages keep their
+    /// order.
     pub fn poll(&mut self) -> Vec<Said> {
         let mut held_up: Vec<Seat> = Vec::new();
         let is_ready = |waiting: &mut Waiting| {

@@ -1,5 +1,5 @@
-//! A seeded day of play, with a provider that is by turns late, wrong, dead and out of credit. The game's
-//! clock jumps both ways, and it restarts with the wall clock set back.
+//! A seeded day of play, with a provider that is by turns late, wrong, dead and out of credit. The
+//! game's clock jumps both ways, and it restarts with the wall clock set back.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

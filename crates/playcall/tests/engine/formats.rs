@@ -1,5 +1,5 @@
-//! Files as each version of a format was written. Every later release must open them, so they never change:
-//! a new version gets a folder and tests of its own.
+//! Files as each version of a format was written. Every later release must open them, so they never
+//! change: a new version gets a folder and tests of its own.
 
 use std::fs;
 use std::path::PathBuf;

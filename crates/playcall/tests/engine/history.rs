@@ -20,11 +20,17 @@ fn a_line_holds_the_exact_request_answer_frames_time_and_cost() {
         line["at_ms"].take().as_u64().unwrap() > 1_700_000_000_000
             && line["run"].take().is_string()
     );
-    let question = json!({"type": "choice", "instructions": "Where?", "criteria": {"a": "The arch", "b": "The bow", "c": "The cave"}});
+    let question = json!({
+        "type": "choice",
+        "instructions": "Where?",
+        "criteria": {"a": "The arch", "b": "The bow", "c": "The cave"},
+    });
     let wanted = json!({
         "v": 1, "at_ms": null, "game": "kelp", "run": null, "scope": "main", "seed": 9, "n": 1,
         "kind": "untyped", "asked_frame": 5, "frame": 8, "by": "ai", "how": "asked",
-        "picks": {"lair": "c"}, "p": {"lair": {"a": 0.15, "b": 0.05, "c": 0.8}}, "dropped": ["email"],
+        "picks": {"lair": "c"},
+        "p": {"lair": {"a": 0.15, "b": 0.05, "c": 0.8}},
+        "dropped": ["email"],
         "ms": 30, "provider": "simulated", "model": "simulated", "may_learn": false, "mock": true,
         "nano_usd": 0,
         "request": {"model": "simulated", "questions": {"lair": question}, "state": {"air": 14.0}},
@@ -88,7 +94,17 @@ fn totals_count_every_ask_and_take_the_median_of_the_last_forty() {
     });
     let mut game = Game::new(model);
     game.decide(Untyped::from_json("[]"));
-    let counts = json!({"asked": 1, "ai": 0, "local": 0, "understudy": 0, "floor": 1, "audits": 0, "audits_agreed": 0, "ms_p50": null, "nano_usd": 0});
+    let counts = json!({
+        "asked": 1,
+        "ai": 0,
+        "local": 0,
+        "understudy": 0,
+        "floor": 1,
+        "audits": 0,
+        "audits_agreed": 0,
+        "ms_p50": null,
+        "nano_usd": 0,
+    });
     assert_eq!(json!(game.engine.totals()), counts);
 
     (1..=50).for_each(|delay| drop(game.decide(lair(delay))));

@@ -266,7 +266,12 @@ fn other_files_are_refused_and_never_overwritten() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 100,
+        rng_seed: RngSeed::Fixed(3),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn any_run_replays(steps in prop::collection::vec((0..10_u8, 0..4_usize), 1..120)) {
@@ -275,14 +280,17 @@ proptest! {
             let mut tickets: [Option<Ticket>; 4] = Default::default();
             for (step, slot) in &steps {
                 let ticket = &mut tickets[*slot];
+                let ask = |state: String, rules| Some(engine.ask(lair(state).with(rules)));
                 match step {
-                    0 => *ticket = Some(engine.ask(lair(slot.to_string()).with(Rules::new().sample().reuse_for_frames(3)))),
-                    1 => *ticket = Some(engine.ask(lair(frame.to_string()).with(Rules::new().deadline_frames(2)))),
+                    0 => *ticket = ask(slot.to_string(), Rules::new().sample().reuse_for_frames(3)),
+                    1 => *ticket = ask(frame.to_string(), Rules::new().deadline_frames(2)),
                     2 => ticket.iter().for_each(Ticket::cancel),
                     3 => log.push(json!(ticket.as_ref().map(|ticket| ticket.withdraw("lair", "c")))),
                     4 => log.extend(ticket.take().map(|ticket| seen(&ticket.wait()))),
                     _ => {
-                        (frame, time) = (if (*step, *slot) == (9, 3) { frame / 2 } else { frame + *slot as u64 }, time + 17);
+                        let rewinds = (*step, *slot) == (9, 3);
+                        frame = if rewinds { frame / 2 } else { frame + *slot as u64 };
+                        time += 17;
                         engine.tick(frame, ms(time));
                     }
                 }

@@ -41,7 +41,11 @@ fn nothing_is_cut_or_rounded() {
         "board": vec![vec![0; 8]; 20],
         "deep": {"a": {"b": {"c": {"d": {"e": 0.004}}}}},
         "story": "The tide turns. ".repeat(30),
-        "ids": ["chap_1", "quest_find_the_lost_crown_of_the_northern_king_part_2", "....##....##....OO....##....##..XX"],
+        "ids": [
+            "chap_1",
+            "quest_find_the_lost_crown_of_the_northern_king_part_2",
+            "....##....##....OO....##....##..XX",
+        ],
     });
     assert_eq!(seen(state.clone()), state);
 }

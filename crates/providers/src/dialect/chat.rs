@@ -34,7 +34,12 @@ impl Chat {
         let properties: Map<_, _> =
             questions.iter().map(|(id, asked)| (id.to_owned(), schema(asked))).collect();
         let required: Vec<_> = properties.keys().collect();
-        let schema = json!({"type": "object", "additionalProperties": false, "required": required, "properties": properties});
+        let schema = json!({
+            "type": "object",
+            "additionalProperties": false,
+            "required": required,
+            "properties": properties,
+        });
         let longest = |(id, question): (&str, &Question)| {
             id.len()
                 + question.options().iter().map(|(option, _)| option.len()).max().unwrap_or(0)
@@ -91,7 +96,10 @@ fn schema(question: &Question) -> Value {
             json!({"type": "integer", "enum": Vec::from_iter(0..levels.len())})
         }
         _ => {
-            json!({"type": "string", "enum": Vec::from_iter(question.options().iter().map(|(id, _)| id))})
+            json!({
+                "type": "string",
+                "enum": Vec::from_iter(question.options().iter().map(|(id, _)| id)),
+            })
         }
     }
 }
@@ -106,9 +114,9 @@ fn bare_pick(question: &Question, given: &Value) -> Option<Value> {
             // Anthropic's schemas do not hold a model to an enum's capitals.
             let (given, mut ids) = (given.as_str()?, question.options().iter().map(|(id, _)| id));
             let exact = ids.clone().find(|id| *id == given);
-            Some(
-                json!({ "choice": exact.or_else(|| ids.find(|id| id.to_lowercase() == given.to_lowercase()))? }),
-            )
+            Some(json!({
+                "choice": exact.or_else(|| ids.find(|id| id.to_lowercase() == given.to_lowercase()))?,
+            }))
         }
     }
 }

@@ -22,7 +22,11 @@ impl WorkersChat {
 impl Dialect for WorkersChat {
     fn plan(&self, _model: &str, request: &ModelRequest) -> Result<Plan, BadRequest> {
         let chat = Chat::new(request, self.cap);
-        let mut body = json!({"messages": chat.messages(), "max_tokens": chat.most_output, "temperature": 0.2});
+        let mut body = json!({
+            "messages": chat.messages(),
+            "max_tokens": chat.most_output,
+            "temperature": 0.2,
+        });
         if self.takes_schema.load(Ordering::Relaxed) {
             body["response_format"] = json!({"type": "json_schema", "json_schema": chat.schema});
         }

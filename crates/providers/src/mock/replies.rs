@@ -22,7 +22,11 @@ pub(super) fn system_one(request: &Value, step: &Step) -> Value {
             .map(|(id, a)| (id.clone(), a.clone())),
     );
     let input_tokens = step.input_tokens.unwrap_or(300 + request.to_string().len() as u64 / 4);
-    json!({"model": "mock", "answers": answers, "usage": {"input_tokens": input_tokens, "output_tokens": 0}})
+    json!({
+        "model": "mock",
+        "answers": answers,
+        "usage": {"input_tokens": input_tokens, "output_tokens": 0},
+    })
 }
 
 /// Favours the first option, yes, or the lowest level.
@@ -35,7 +39,11 @@ fn sensible(question: &Question) -> Value {
         Criteria::YesNo { .. } => json!({"type": "noul", "noul": FAVOURITE}),
         Criteria::Score(levels) => {
             let probabilities = spread((0..levels.len()).map(|level| level.to_string()).collect());
-            json!({"type": "score", "score": (1.0 - FAVOURITE) * levels.len() as f64 / 2.0, "probabilities": probabilities})
+            json!({
+                "type": "score",
+                "score": (1.0 - FAVOURITE) * levels.len() as f64 / 2.0,
+                "probabilities": probabilities,
+            })
         }
         _ => {
             let ids: Vec<String> = question.options().iter().map(|(id, _)| id.clone()).collect();

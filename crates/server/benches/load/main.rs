@@ -18,10 +18,18 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 fn request(turn: u64) -> Value {
     json!({
         "model": "jev-latest",
-        "state": {"turn": turn, "party": [{"health": "tired"}, {"health": "fit"}], "weather": "snow"},
+        "state": {
+            "turn": turn,
+            "party": [{"health": "tired"}, {"health": "fit"}],
+            "weather": "snow",
+        },
         "questions": {
             "lair": {"type": "choice", "instructions": "Where do the wolves wait?",
-                     "criteria": {"ridge": "Up high", "pass": "In the pass", "camp": "By the camp"}},
+                     "criteria": {
+                         "ridge": "Up high",
+                         "pass": "In the pass",
+                         "camp": "By the camp",
+                     }},
             "howl": {"type": "noul", "instructions": "Do they howl?"},
         },
     })

@@ -16,7 +16,8 @@ pub struct Remote {
 }
 
 impl Remote {
-    /// The server at `url`, with the token in `PLAYCALL_OWNER_TOKEN`, or in the link that it printed.
+    /// The server at `url`, with the token in `PLAYCALL_OWNER_TOKEN`, or in the link that it
+    /// printed.
     pub fn at(url: &str) -> Result<Self, Refusal> {
         let parsed =
             Url::parse(url.trim()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));

@@ -213,7 +213,9 @@ async fn converse(
                 let Some(mut frame) = frame else { return };
                 match waiting.remove(&frame["n"]) {
                     Some(reply) => {
-                        frame.as_object_mut().into_iter().for_each(|fields| fields.retain(|field, _| field != "t" && field != "n"));
+                        if let Some(fields) = frame.as_object_mut() {
+                            fields.retain(|field, _| field != "t" && field != "n");
+                        }
                         _ = reply.send(frame);
                     }
                     None => _ = news.send(frame),

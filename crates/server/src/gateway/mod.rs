@@ -1,4 +1,5 @@
-//! `/v1/systemone` in front of any provider, through the same guards and history as everything else.
+//! `/v1/systemone` in front of any provider, through the same guards and history as everything
+//! else.
 
 mod reply;
 

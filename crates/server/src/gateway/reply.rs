@@ -60,7 +60,11 @@ fn success(questions: &Questions, decided: &Decided) -> Value {
         questions.iter().map(|(id, question)| (id, answer(id, question, decided))).collect();
     let call = decided.call.as_ref();
     let usage = call.and_then(|call| call.usage).unwrap_or_default();
-    json!({"model": call.map_or("playcall", |call| &call.model), "answers": answers, "usage": usage})
+    json!({
+        "model": call.map_or("playcall", |call| &call.model),
+        "answers": answers,
+        "usage": usage,
+    })
 }
 
 fn answer(id: &str, question: &Question, decided: &Decided) -> Value {
@@ -84,10 +88,21 @@ fn answer(id: &str, question: &Question, decided: &Decided) -> Value {
         Criteria::YesNo { .. } => json!({"type": "noul", "noul": chances[0]}),
         Criteria::Score(levels) => {
             let legend: Value = outcomes.iter().zip(levels.iter().cloned()).collect();
-            json!({"type": "score", "score": pick, "confidence": score_confidence(&chances), "legend": legend, "probabilities": probabilities})
+            json!({
+                "type": "score",
+                "score": pick,
+                "confidence": score_confidence(&chances),
+                "legend": legend,
+                "probabilities": probabilities,
+            })
         }
         _ => {
-            json!({"type": "choice", "choice": pick, "confidence": choice_confidence(&chances), "probabilities": probabilities})
+            json!({
+                "type": "choice",
+                "choice": pick,
+                "confidence": choice_confidence(&chances),
+                "probabilities": probabilities,
+            })
         }
     };
     // The shape demands probabilities, but a chat model's bare pick must not pass for a sure one.

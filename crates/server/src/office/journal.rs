@@ -114,8 +114,12 @@ impl Journal {
             let mut times = minute.times.clone();
             times.sort_unstable();
             json!({
-                "ago": (now / MINUTE_MS).saturating_sub(minute.number), "model": minute.by_model, "floor": minute.by_floor,
-                "msP50": times.get(times.len() / 2), "msP90": times.get(times.len() * 9 / 10), "usd": minute.nano_usd as f64 / 1e9,
+                "ago": (now / MINUTE_MS).saturating_sub(minute.number),
+                "model": minute.by_model,
+                "floor": minute.by_floor,
+                "msP50": times.get(times.len() / 2),
+                "msP90": times.get(times.len() * 9 / 10),
+                "usd": minute.nano_usd as f64 / 1e9,
             })
         };
         let minutes =

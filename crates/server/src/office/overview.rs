@@ -29,18 +29,37 @@ fn gather(shared: &Shared) -> Value {
     let controls = shared.controls.borrow();
     let brain = |used_for: Use| {
         let status = engine.status_for(used_for).to_string();
-        json!({"use": used_for, "provider": controls.provider(used_for, &shared.config), "status": status})
+        json!({
+            "use": used_for,
+            "provider": controls.provider(used_for, &shared.config),
+            "status": status,
+        })
     };
     let (brains, silenced) = ([Use::Decide, Use::Guides, Use::Chat].map(brain), controls.silenced);
     // Rooms read the controls under their own locks.
     drop(controls);
-    let game = |game: &Game| json!({"name": game.name, "asks": game.files().agents.as_ref().map(|agents| &agents.file["asks"]), "hasGuides": game.files().agents.is_some()});
+    let game = |game: &Game| {
+        json!({
+            "name": game.name,
+            "asks": game.files().agents.as_ref().map(|agents| &agents.file["asks"]),
+            "hasGuides": game.files().agents.is_some(),
+        })
+    };
     json!({
         "decisions": Value::from_iter(records.iter().rev().take(DECISIONS_SHOWN).map(without_bulk)),
-        "shares": shares(&records), "minutes": minutes, "chat": chat, "today": today, "spend": spend,
-        "brains": brains, "providers": Value::from_iter(engine.providers()), "silenced": silenced,
-        "rooms": shared.rooms.summaries(ROOMS_SHOWN), "roomCount": shared.rooms.count(), "sockets": shared.rooms.socket_count(),
-        "games": Value::from_iter(shared.games.all().map(|one| game(one))), "passes": shared.passes.list(),
+        "shares": shares(&records),
+        "minutes": minutes,
+        "chat": chat,
+        "today": today,
+        "spend": spend,
+        "brains": brains,
+        "providers": Value::from_iter(engine.providers()),
+        "silenced": silenced,
+        "rooms": shared.rooms.summaries(ROOMS_SHOWN),
+        "roomCount": shared.rooms.count(),
+        "sockets": shared.rooms.socket_count(),
+        "games": Value::from_iter(shared.games.all().map(|one| game(one))),
+        "passes": shared.passes.list(),
     })
 }
 
@@ -59,7 +78,14 @@ fn without_bulk(record: &Record) -> Value {
 fn shares(records: &[Record]) -> Value {
     let games: BTreeSet<_> = records.iter().map(|record| &record.game).collect();
     let of_game = |game: &Option<String>| {
-        let shown = |Shares { kind, question, counts, .. }| json!({"game": game, "kind": kind, "question": question, "counts": counts});
+        let shown = |Shares { kind, question, counts, .. }| {
+            json!({
+                "game": game,
+                "kind": kind,
+                "question": question,
+                "counts": counts,
+            })
+        };
         Vec::from_iter(
             Shares::of(records.iter().filter(|record| record.game == *game)).into_iter().map(shown),
         )

@@ -94,7 +94,9 @@ impl Connection {
             let is_open = !matches!(self.stage, Stage::Closed);
             tokio::select! {
                 biased;
-                () = self.shared.stopping.cancelled(), if is_open => self.close("shutdown", "the server is stopping"),
+                () = self.shared.stopping.cancelled(), if is_open => {
+                    self.close("shutdown", "the server is stopping");
+                }
                 () = sleep_until(self.last_heard + LONGEST_SILENCE), if is_open => {
                     self.close("silent", "nothing came for 10 s; send `hello`, then a `ping` every 2 s");
                 }

@@ -176,8 +176,13 @@ fn guide_result(crew: &Guides, seat: Seat, order: Option<Order>) -> Value {
     let entry = crew.log().filter(|entry| entry.seat == seat).last().filter(|_| order.is_some());
     let (decision, text) = order.map(|order| (order.act, order.text)).unzip();
     json!({
-        "ok": true, "decision": decision, "text": text, "provider": entry.map(|entry| &entry.provider),
-        "why": entry.and_then(|entry| entry.why), "goal": crew.goal(seat), "buttons": crew.buttons(seat),
+        "ok": true,
+        "decision": decision,
+        "text": text,
+        "provider": entry.map(|entry| &entry.provider),
+        "why": entry.and_then(|entry| entry.why),
+        "goal": crew.goal(seat),
+        "buttons": crew.buttons(seat),
     })
 }
 

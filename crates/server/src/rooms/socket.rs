@@ -56,17 +56,19 @@ async fn carry(mut socket: WebSocket, mut connection: Connection) {
             frame = connection.next_text() => {
                 let Some(frame) = frame else { break };
                 last_sent = frame.clone();
-                if !matches!(timeout(SLOWEST_WRITE, socket.send(Message::Text(frame))).await, Ok(Ok(()))) {
-                    return;
-                }
+                let sent = timeout(SLOWEST_WRITE, socket.send(Message::Text(frame)));
+                let Ok(Ok(())) = sent.await else { return };
             }
             message = socket.recv(), if is_readable => match message {
-                Some(Ok(Message::Text(text))) => connection.hear(&serde_json::from_str(&text).unwrap_or_default(), text.len()),
+                Some(Ok(Message::Text(text))) => {
+                    connection.hear(&serde_json::from_str(&text).unwrap_or_default(), text.len());
+                }
                 None => return,
                 Some(Ok(_)) => connection.hear(&Value::Null, 0),
                 Some(Err(cause)) => {
                     is_readable = false;
-                    connection.close("too-large", &format!("a message is {LARGEST_MESSAGE} bytes of UTF-8 at most ({cause})"));
+                    let limit = format!("a message is {LARGEST_MESSAGE} bytes of UTF-8 at most");
+                    connection.close("too-large", &format!("{limit} ({cause})"));
                 }
             },
         }

@@ -63,7 +63,8 @@ impl Table {
             .record(settings.record)
             .without_text()
             .live();
-        // A simulated engine's clock moves only when something ticks, and a new scope starts from it.
+        // A simulated engine's clock moves only when something ticks, and a new scope starts from
+        // it.
         shared.engine.tick(0, shared.started.elapsed());
         let engine = shared.engine.scope(game.name.iter().fold(scope, ScopeSettings::game));
 
@@ -152,8 +153,12 @@ impl Table {
         let RoomSettings { kids, speech, .. } = self.settings;
         let (skill, aggression) = if kids { (3, 0.3) } else { (5, 1.0) };
         json!({
-            "decide": self.game.files().game.decide, "kids": kids, "speech": speech, "chat": self.rules.policy(),
-            "maxSkill": skill, "maxAggression": aggression,
+            "decide": self.game.files().game.decide,
+            "kids": kids,
+            "speech": speech,
+            "chat": self.rules.policy(),
+            "maxSkill": skill,
+            "maxAggression": aggression,
         })
     }
 
@@ -166,9 +171,19 @@ impl Table {
         let (RoomId { game, server, name, .. }, totals) = (&self.id, self.engine.totals());
         let Tally { by, neurons } = &self.tally;
         json!({
-            "id": self.number, "game": game, "server": server, "room": name, "kids": self.settings.kids,
-            "decides": {"n": by.values().sum::<u64>(), "by": by, "msP50": totals.ms_p50, "neurons": neurons},
-            "usd": totals.cost.dollars(), "chat": self.chat.counts(),
+            "id": self.number,
+            "game": game,
+            "server": server,
+            "room": name,
+            "kids": self.settings.kids,
+            "decides": {
+                "n": by.values().sum::<u64>(),
+                "by": by,
+                "msP50": totals.ms_p50,
+                "neurons": neurons,
+            },
+            "usd": totals.cost.dollars(),
+            "chat": self.chat.counts(),
             "guideDecisions": self.guides.iter().flat_map(Guides::log).count(),
         })
     }

@@ -16,7 +16,11 @@ async fn the_host_alone_gets_the_specified_reply() {
     let (host, guest) = (studio.join("a", 1).await, studio.join("a", 2).await);
     let mut asked = questions();
     asked["surge"] = json!({"type": "noul", "instructions": "Start a current?"});
-    asked["murk"] = json!({"type": "score", "instructions": "How cloudy?", "criteria": ["Clear", "Hazy", "Black"]});
+    asked["murk"] = json!({
+        "type": "score",
+        "instructions": "How cloudy?",
+        "criteria": ["Clear", "Hazy", "Black"],
+    });
     asked["unanswered"] = json!({"type": "yes-no", "instructions": "Is it left to the client?"});
 
     assert_eq!(
@@ -81,7 +85,11 @@ async fn asks_are_three_seconds_apart_and_twenty_a_minute() {
 
 #[tokio::test(start_paused = true)]
 async fn an_ask_past_a_rooms_limits_is_bad_and_uses_no_slot() {
-    let choice = |options: Value| json!({"q": {"type": "choice", "instructions": "Which?", "criteria": options}});
+    let choice = |options: Value| {
+        json!({
+            "q": {"type": "choice", "instructions": "Which?", "criteria": options},
+        })
+    };
     let many = |count, each: Value| {
         Value::from_iter((0..count).map(|at| (format!("q{at}"), each.clone())))
     };

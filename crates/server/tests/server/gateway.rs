@@ -27,10 +27,27 @@ async fn a_reply_has_the_system_one_shape_and_the_state_passes_whole() {
     assert_eq!(
         studio.post("/v1/systemone", asked).await.json["answers"],
         json!({
-            "lair": {"type": "choice", "choice": "reef", "confidence": 0.5, "probabilities": {"wreck": 0.25, "reef": 0.75}},
+            "lair": {
+                "type": "choice",
+                "choice": "reef",
+                "confidence": 0.5,
+                "probabilities": {"wreck": 0.25, "reef": 0.75},
+            },
             "surge": {"type": "noul", "noul": 0.11},
-            "murk": {"type": "score", "score": 1.0, "confidence": 1.0, "legend": {"0": "Clear", "1": "Black"}, "probabilities": {"0": 0.0, "1": 1.0}},
-            "bare": {"type": "choice", "choice": "reef", "confidence": 0.0, "probabilities": {"wreck": 0.0, "reef": 1.0}, "x_bare_pick": true},
+            "murk": {
+                "type": "score",
+                "score": 1.0,
+                "confidence": 1.0,
+                "legend": {"0": "Clear", "1": "Black"},
+                "probabilities": {"0": 0.0, "1": 1.0},
+            },
+            "bare": {
+                "type": "choice",
+                "choice": "reef",
+                "confidence": 0.0,
+                "probabilities": {"wreck": 0.0, "reef": 1.0},
+                "x_bare_pick": true,
+            },
         })
     );
     assert!(studio.history().contains("Zelda"));

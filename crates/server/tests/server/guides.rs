@@ -8,7 +8,11 @@ async fn an_ask_becomes_a_goal_and_a_line_whatever_the_model_prefers() {
     let (host, guest) = (studio.join("a", 1).await, studio.join("a", 2).await);
     host.show_view().await;
     let buttons = guest.one("agent:buttons");
-    assert!(buttons["d"].as_array().unwrap().contains(&json!({"ask": "climb", "args": {"route": "ice-cave"}, "text": "Climb the ice cave with me"})));
+    assert!(buttons["d"].as_array().unwrap().contains(&json!({
+        "ask": "climb",
+        "args": {"route": "ice-cave"},
+        "text": "Climb the ice cave with me",
+    })));
     pass(9000).await;
     host.take("ev");
 
@@ -19,7 +23,12 @@ async fn an_ask_becomes_a_goal_and_a_line_whatever_the_model_prefers() {
     assert_eq!(host.one("ask:climb")["from"], 1);
     assert_eq!(
         host.one("agent:do"),
-        json!({"t": "ev", "k": "agent:do", "d": {"goal": "climb", "args": {"route": "north-face"}}, "from": GUIDE})
+        json!({
+            "t": "ev",
+            "k": "agent:do",
+            "d": {"goal": "climb", "args": {"route": "north-face"}},
+            "from": GUIDE,
+        })
     );
     assert_eq!(host.one("say:rope_up")["d"]["text"], "Rope up, we're taking the north face.");
 

@@ -96,7 +96,11 @@ async fn the_budget_changes_and_spending_stops_while_it_runs() {
 async fn a_tried_moment_joins_no_room_but_its_cost_counts() {
     let studio = Studio::new(paid_model());
     let tried = async |moment| studio.as_owner("POST /_studio/api/agents/try", moment).await.json;
-    let mut moment = json!({"game": "peak", "view": {"party": [{"seat": 0}]}, "asks": [{"k": "hurt", "from": 0}]});
+    let mut moment = json!({
+        "game": "peak",
+        "view": {"party": [{"seat": 0}]},
+        "asks": [{"k": "hurt", "from": 0}],
+    });
     let report = tried(moment.clone()).await;
     assert_eq!(
         json!([report["decision"]["goal"], report["overruled"], report["micros"]]),

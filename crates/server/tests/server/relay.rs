@@ -12,7 +12,13 @@ async fn decide_has_a_rooms_pace_and_limits() {
     };
     assert_eq!(
         ask("peak", "m1").await,
-        json!({"ok": true, "by": "ai", "picks": {"lair": "reef"}, "p": {"lair": {"wreck": 0.0, "reef": 1.0}}, "ms": 100})
+        json!({
+            "ok": true,
+            "by": "ai",
+            "picks": {"lair": "reef"},
+            "p": {"lair": {"wreck": 0.0, "reef": 1.0}},
+            "ms": 100,
+        })
     );
     assert_eq!(ask("peak", "m1").await, json!({"ok": false, "why": "pace", "retryMs": 2800}));
     assert_eq!(ask("peak", "m2").await["ok"], true);
@@ -48,7 +54,12 @@ async fn review_has_a_rooms_rules() {
 async fn a_guide_answers_asks_and_thinks_only_while_called() {
     let studio = Studio::new(model(200));
     let view = json!({"party": [{"seat": 0}], "routes": ["north-face", "ice-cave"]});
-    let mut body = json!({"game": "peak", "room": "m1", "view": view, "asks": [{"k": "climb", "args": {"route": "north-face"}, "from": 0}]});
+    let mut body = json!({
+        "game": "peak",
+        "room": "m1",
+        "view": view,
+        "asks": [{"k": "climb", "args": {"route": "north-face"}, "from": 0}],
+    });
     let reply = studio.post("/v1/guide", body.clone()).await.json;
     assert_eq!(reply["decision"]["args"], json!({"route": "north-face"}), "{reply}");
     assert_eq!(reply["text"], "Rope up, we're taking the north face.");

@@ -52,7 +52,13 @@ pub fn paid_model() -> SimulatedModel {
 }
 
 pub fn questions() -> Value {
-    json!({"lair": {"type": "choice", "instructions": "Where?", "criteria": {"wreck": "In the hull", "reef": null}}})
+    json!({
+        "lair": {
+            "type": "choice",
+            "instructions": "Where?",
+            "criteria": {"wreck": "In the hull", "reef": null},
+        },
+    })
 }
 
 /// A server with one game, `peak`, which has opted in and has the example's guides.
@@ -165,7 +171,17 @@ pub fn files(keys: &str) -> (TempDir, Config) {
         "game.json",
         r#"{"decide": true, "title": "Peak", "chat": {"lines": {"gg": "Good game!"}}}"#,
     );
-    write("pinned.json", &json!({"lair": {"type": "choice", "instructions": "Where?", "criteria": {"wreck": "In the hull", "reef": null, "cave": null}}}).to_string());
+    write(
+        "pinned.json",
+        &json!({
+            "lair": {
+                "type": "choice",
+                "instructions": "Where?",
+                "criteria": {"wreck": "In the hull", "reef": null, "cave": null},
+            },
+        })
+        .to_string(),
+    );
     write(
         "playcall.toml",
         &format!("preset = 'shipped'\n[games.shy]\n[games.peak]\ndir = '.'\n{keys}"),

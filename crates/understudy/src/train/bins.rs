@@ -11,7 +11,8 @@ use crate::features::{Layout, MISSING, outcomes};
 
 const MOST_BINS: usize = 200;
 
-/// A column's share of the bins. A value is in the last bin whose edge it is above, or in none if missing.
+/// A column's share of the bins. A value is in the last bin whose edge it is above, or in none if
+/// missing.
 pub(super) struct Binned {
     pub(super) column: u16,
     pub(super) bins: Range<u32>,

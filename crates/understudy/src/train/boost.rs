@@ -1,4 +1,5 @@
-//! Gradient boosting on the cross-entropy between a softmax of the outcomes' scores and the teacher's.
+//! Gradient boosting on the cross-entropy between a softmax of the outcomes' scores and the
+//! teacher's.
 
 use super::bins::Bins;
 use super::lessons::Example;

@@ -96,7 +96,8 @@ pub(super) fn choose(examples: &[Example]) -> Columns {
     Columns { layout: Layout { read: read.into_keys().collect(), derived }, names }
 }
 
-/// Pairs of numbers that may be in one unit: those of one name first, as two `x`s are, then neighbours.
+/// Pairs of numbers that may be in one unit: those of one name first, as two `x`s are, then
+/// neighbours.
 fn differences(numbers: &[(u16, &Seen)]) -> impl Iterator<Item = (Derived, String)> {
     fn parts(name: &str) -> (&str, &str) {
         let (parent, key) = name.rsplit_once('.').unwrap_or(("", name));

@@ -72,8 +72,8 @@ impl Lessons {
         }
     }
 
-    /// Takes a line of history, a `{model, state, questions, answers}`, or a case with `expect`. A row
-    /// that may not teach is no error: it is counted among the skipped.
+    /// Takes a line of history, a `{model, state, questions, answers}`, or a case with `expect`. A
+    /// row that may not teach is no error: it is counted among the skipped.
     pub fn add(&mut self, row: &Value) -> Result<(), BadRequest> {
         let (is_history, is_expected) =
             (row["by"].is_string() && row["state"].is_null(), !row["expect"].is_null());
@@ -148,7 +148,8 @@ impl Lessons {
         self.skipped.iter().map(|(reason, rows)| (reason, *rows))
     }
 
-    /// Trains. The same rows and seed give the same understudy. `progress` hears the share done, up to 1.
+    /// Trains. The same rows and seed give the same understudy. `progress` hears the share done, up
+    /// to 1.
     pub fn train(
         &self,
         seed: u64,
@@ -193,7 +194,8 @@ impl Lessons {
 }
 
 impl Topic {
-    /// Where a case and a model disagree about the very same ask, the case's answer is taught both times.
+    /// Where a case and a model disagree about the very same ask, the case's answer is taught both
+    /// times.
     fn corrected(&self) -> Self {
         let ask = |example: &Example| wording::of_ask(&example.state, &example.question);
         let cases = self.examples.iter().filter(|example| example.is_expected);

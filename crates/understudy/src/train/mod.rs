@@ -1,5 +1,5 @@
-//! Training. `lessons` sorts rows into topics; for each, `columns` chooses features, `bins` makes them
-//! small, `boost` grows trees, and `study` tunes, tests and packs the skill.
+//! Training. `lessons` sorts rows into topics; for each, `columns` chooses features, `bins` makes
+//! them small, `boost` grows trees, and `study` tunes, tests and packs the skill.
 
 mod bins;
 mod boost;

@@ -72,7 +72,8 @@ pub(super) fn study(
         best
     };
     let shared = tune(&shared);
-    // Options that change may come under an id that it never saw, which only a shared forest can score.
+    // Options that change may come under an id that it never saw, which only a shared forest can
+    // score.
     let to_beat = if options.is_some() { shared.loss } else { shared.loss * 0.7 - 0.02 };
     let best = by_id.as_ref().map(tune).filter(|by_id| by_id.loss < to_beat).unwrap_or(shared);
 

@@ -38,7 +38,8 @@ impl Autopilot {
         Self { chooser, target: Target::Boat, asking: None }
     }
 
-    /// Asks where to go, if the target has been used up. Until the answer lands it heads for the nearest.
+    /// Asks where to go, if the target has been used up. Until the answer lands it heads for the
+    /// nearest.
     pub fn plan(&mut self, world: &World) {
         if let Some(decided) = self.asking.as_ref().and_then(Ticket::poll) {
             self.target = decided.answer.unwrap_or(self.target);

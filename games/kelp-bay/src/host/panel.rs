@@ -33,8 +33,18 @@ fn question(record: &Record, id: &str, pick: &Pick) -> Value {
     if let (Pick::YesNo(_), [(_, yes)]) = (pick, &spread[..]) {
         spread.push(("no", 1.0 - yes));
     }
-    let bars = spread.iter().map(|(outcome, p)| json!({"label": label(record, id, outcome), "p": p, "picked": *outcome == picked}));
-    json!({"text": wording(id), "pick": label(record, id, &picked), "bars": bars.collect::<Value>()})
+    let bars = spread.iter().map(|(outcome, p)| {
+        json!({
+            "label": label(record, id, outcome),
+            "p": p,
+            "picked": *outcome == picked,
+        })
+    });
+    json!({
+        "text": wording(id),
+        "pick": label(record, id, &picked),
+        "bars": bars.collect::<Value>(),
+    })
 }
 
 fn wording(question: &str) -> &str {

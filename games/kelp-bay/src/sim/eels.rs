@@ -5,7 +5,8 @@ use super::bay::BOAT_REACH;
 use super::{BOAT, Bay, Dice, Diver, STEP, Splash, count_down, nearest};
 
 playcall::options! {
-    /// The embedded model matches text, so each option repeats the words of the state that it suits.
+    /// The embedded model matches text, so each option repeats the words of the state that it
+    /// suits.
     #[derive(Serialize)]
     pub enum Tactic {
         Chase = "Chase a diver who carries nothing",

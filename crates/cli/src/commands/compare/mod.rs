@@ -22,13 +22,23 @@ pub struct Args {
     #[arg(long, value_name = "A,B", value_delimiter = ',', required = true)]
     providers: Vec<String>,
     /// How many seeds each provider plays
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 10,
+        value_parser = clap::value_parser!(u64).range(1..=100_000)
+    )]
     seeds: u64,
     /// The first of those seeds
     #[arg(long, value_name = "N", default_value_t = 1)]
     first_seed: u32,
     /// How long one run may take before it counts as hung
-    #[arg(long, value_name = "N", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 600,
+        value_parser = clap::value_parser!(u32).range(1..)
+    )]
     timeout_seconds: u32,
     /// Keep each run's history and output in this folder
     #[arg(long, value_name = "DIR")]
@@ -92,7 +102,12 @@ async fn run_all(
         for (column, provider) in args.providers.iter().enumerate() {
             progress.set_message(plain(&format!("{provider}, seed {seed}")));
             let run = game.run(column, provider, seed).await?;
-            let line = json!({"provider": provider, "seed": seed, "score": run.score(), "failure": run.outcome.as_ref().err()});
+            let line = json!({
+                "provider": provider,
+                "seed": seed,
+                "score": run.score(),
+                "failure": run.outcome.as_ref().err(),
+            });
             progress.suspend(|| output.for_programs(&line))?;
             progress.inc(1);
             runs[column].push(run);

@@ -29,8 +29,8 @@ pub struct GuideEntry {
     pub seat: Seat,
     /// Its name.
     pub guide: String,
-    /// `local`, `script`, `outside`, `none` for no decision, or a hosted provider's name; with `+floor` after
-    /// an overrule.
+    /// `local`, `script`, `outside`, `none` for no decision, or a hosted provider's name; with
+    /// `+floor` after an overrule.
     pub provider: String,
     /// The round trip.
     pub ms: u64,

@@ -154,7 +154,8 @@ impl Crew {
         self.hear(from, Heard::Line(line.to_owned(), args));
     }
 
-    /// Tells the guides what a player typed. It reaches a model only with [`Speech::Game`], and never for kids.
+    /// Tells the guides what a player typed. It reaches a model only with [`Speech::Game`], and
+    /// never for kids.
     pub fn hear_typed(&mut self, from: Seat, text: &str) {
         if self.speech == Speech::Game && !self.kids {
             self.hear(from, Heard::Typed(clip(text, 280)));
@@ -322,7 +323,8 @@ impl Crew {
         self.minds.get(&guide).and_then(of).unwrap_or_default()
     }
 
-    /// A line of a guide or a player, as players read it; `None` for an unknown id or unfit arguments.
+    /// A line of a guide or a player, as players read it; `None` for an unknown id or unfit
+    /// arguments.
     pub fn line(&self, speaker: Seat, id: &str, args: &Args) -> Option<String> {
         let me = self.name(speaker).or_else(|| self.player(speaker))?;
         let view = self

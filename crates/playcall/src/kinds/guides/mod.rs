@@ -20,7 +20,8 @@ pub use {
 
 use crate::{Agent, Engine, Problem, Seat, Use};
 
-/// The guides of one room. Tell it who is there and what happens, and [`poll`](Self::poll) it each frame.
+/// The guides of one room. Tell it who is there and what happens, and [`poll`](Self::poll) it each
+/// frame.
 #[derive(Debug)]
 pub struct Guides {
     engine: Engine,
@@ -109,8 +110,8 @@ impl Guides {
         self.agents.values().any(Agent::is_thinking)
     }
 
-    /// Gives a guide's seat to an outside brain, under a name of its own if given, or takes it back.
-    /// Returns its name as players see it.
+    /// Gives a guide's seat to an outside brain, under a name of its own if given, or takes it
+    /// back. Returns its name as players see it.
     #[doc(hidden)]
     pub fn hand_over(&mut self, guide: Seat, outside: bool, name: Option<&str>) -> Option<String> {
         self.agents.get_mut(&guide)?.cancel();
@@ -135,7 +136,8 @@ impl Guides {
         self.crew.moment(guide, self.engine.now())
     }
 
-    /// A line of a guide or a player, as players read it; `None` for an unknown id or unfit arguments.
+    /// A line of a guide or a player, as players read it; `None` for an unknown id or unfit
+    /// arguments.
     pub fn line(&self, speaker: Seat, id: &str, args: &Args) -> Option<String> {
         self.crew.line(speaker, id, args)
     }

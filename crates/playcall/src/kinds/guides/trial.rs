@@ -79,7 +79,10 @@ impl Trial {
             "ms": decided.ms,
             "neurons": call.and_then(|call| call.cost.neurons()).unwrap_or(0.0),
             "micros": call.map_or(0, |call| call.cost.usd().nanos().div_ceil(1000)),
-            "budget": neurons_before.as_ref().map(|day| json!({"neurons": day.limit, "usedBefore": day.spent})),
+            "budget": neurons_before.as_ref().map(|day| json!({
+                "neurons": day.limit,
+                "usedBefore": day.spent,
+            })),
             "dropped": decided.dropped,
             "redacted": decided.redacted,
         });

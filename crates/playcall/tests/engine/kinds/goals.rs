@@ -122,7 +122,11 @@ fn a_split_opinion_is_sampled_unless_the_model_is_small() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 64,
+        rng_seed: RngSeed::Fixed(1),
+        ..Default::default()
+    })]
 
     #[test]
     fn with_no_model_the_bot_does_as_it_would_alone(

@@ -20,7 +20,12 @@ fn asks_to_climb() -> Value {
 }
 
 fn climbs() -> Value {
-    json!({"goal": "climb", "args": {"route": "old-mine"}, "say": "rope_up", "sayArgs": {"route": "old-mine"}})
+    json!({
+        "goal": "climb",
+        "args": {"route": "old-mine"},
+        "say": "rope_up",
+        "sayArgs": {"route": "old-mine"},
+    })
 }
 
 #[test]
@@ -144,11 +149,17 @@ fn any_reply() -> impl Strategy<Value = Reply> {
             1 => select(options).prop_map(|option| json!({ "choice": option })),
         ]
     };
-    let answers = (answer(&GOALS), answer(&LINES), 0.0..1.2, [(); 3].map(|()| answer(&VALUES))).prop_map(
-        |(goal, say, speak, [seat, route, place])| {
-            json!({"goal": goal, "say": say, "speak": {"noul": speak}, "arg.seat": seat, "arg.route": route, "arg.place": place})
-        },
-    );
+    let answers = (answer(&GOALS), answer(&LINES), 0.0..1.2, [(); 3].map(|()| answer(&VALUES)))
+        .prop_map(|(goal, say, speak, [seat, route, place])| {
+            json!({
+                "goal": goal,
+                "say": say,
+                "speak": {"noul": speak},
+                "arg.seat": seat,
+                "arg.route": route,
+                "arg.place": place,
+            })
+        });
     let args = || {
         let seats = (0..3).flat_map(|n| [json!({ "seat": n }), json!({ "climber": n })]);
         let others = [
@@ -161,12 +172,23 @@ fn any_reply() -> impl Strategy<Value = Reply> {
     };
     let part = |ids: Vec<&'static str>| (select(ids), args());
     let object = (part(GOALS.to_vec()), prop_oneof![Just(("", json!({}))), part(LINES.to_vec())])
-        .prop_map(|((goal, args), (say, said))| json!({"goal": goal, "args": args, "say": say, "sayArgs": said}));
+        .prop_map(|((goal, args), (say, said))| {
+            json!({
+                "goal": goal,
+                "args": args,
+                "say": say,
+                "sayArgs": said,
+            })
+        });
     prop_oneof![answers.prop_map(Reply::new), object.prop_map(Reply::object)]
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 1000,
+        rng_seed: RngSeed::Fixed(1),
+        ..Default::default()
+    })]
 
     #[test]
     fn no_reply_leaves_the_vocabulary_bothers_a_decliner_or_defies_an_ask(

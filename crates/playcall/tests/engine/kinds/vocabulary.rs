@@ -13,7 +13,11 @@ fn problems(file: &Value) -> Vec<String> {
 #[test]
 fn every_problem_is_listed_with_its_path_and_valid_entries_are_kept() {
     let file = json!({
-        "v": 2, "persona": "x".repeat(401), "names": ["Tess", "Help Bot", "!!"], "labels": {"-a": "A"}, "mine": 1,
+        "v": 2,
+        "persona": "x".repeat(401),
+        "names": ["Tess", "Help Bot", "!!"],
+        "labels": {"-a": "A"},
+        "mine": 1,
         "goals": {"Bad": {"about": "x"}, "mute": {}, "go": {"about": "go", "args": {"to": ["a", "b"]}},
                   "odd": {"about": "x", "args": {"me": "player", "deep": "view.a.b"}}},
         "lines": {"hi": {"text": "Hi {who}"}},

@@ -49,7 +49,12 @@ fn each_type_is_marked_and_the_floors_luck_does_not_count() {
     let questions = tactic()
         .with("alarm", Question::yes_no("Alarm?"))
         .with("fear", Question::score("Afraid?", ["No", "A bit", "Very"]));
-    let case = json!({"id": "first", "state": 1, "questions": questions, "expect": {"tactic": "fight", "alarm": false, "fear": [1, 2]}});
+    let case = json!({
+        "id": "first",
+        "state": 1,
+        "questions": questions,
+        "expect": {"tactic": "fight", "alarm": false, "fear": [1, 2]},
+    });
     let model = SimulatedModel::answering(
         json!({"alarm": {"noul": 0.2}, "fear": {"score": 1.6}}),
         Duration::ZERO,

@@ -22,7 +22,12 @@ fn case(n: u64) -> Value {
     let health = n * 37 % 100;
     let flees =
         if (40..60).contains(&health) { (n / 100 + health).is_multiple_of(2) } else { health < 40 };
-    json!({"run": n / 200, "state": {"guard": {"health": health}}, "questions": tactic(), "expect": {"tactic": if flees { "flee" } else { "fight" }}})
+    json!({
+        "run": n / 200,
+        "state": {"guard": {"health": health}},
+        "questions": tactic(),
+        "expect": {"tactic": if flees { "flee" } else { "fight" }},
+    })
 }
 
 fn lessons(rows: impl IntoIterator<Item = Value>) -> Lessons {

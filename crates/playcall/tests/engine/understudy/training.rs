@@ -10,7 +10,12 @@ fn engine(rows: impl IntoIterator<Item = Value>) -> Engine {
 }
 
 fn answered(model: &str) -> Value {
-    json!({"model": model, "state": {}, "questions": tactic(), "answers": {"tactic": {"probabilities": {"fight": 0.3, "flee": 0.7}}}})
+    json!({
+        "model": model,
+        "state": {},
+        "questions": tactic(),
+        "answers": {"tactic": {"probabilities": {"fight": 0.3, "flee": 0.7}}},
+    })
 }
 
 #[test]
@@ -31,7 +36,14 @@ fn the_report_is_of_held_out_runs_and_the_same_seed_gives_the_same_file() {
 
 #[test]
 fn what_only_one_run_knows_does_not_flatter_the_report() {
-    let row = |n: u64| json!({"run": n / 30, "state": {"map": format!("map{}", n / 30)}, "questions": tactic(), "expect": {"tactic": if n / 30 % 3 == 0 { "flee" } else { "fight" }}});
+    let row = |n: u64| {
+        json!({
+            "run": n / 30,
+            "state": {"map": format!("map{}", n / 30)},
+            "questions": tactic(),
+            "expect": {"tactic": if n / 30 % 3 == 0 { "flee" } else { "fight" }},
+        })
+    };
     let (_, report) = lessons((0..1800).map(row)).train(0, |_| {}).unwrap();
     assert!(report.questions[0].agreement < 0.9, "{report:?}");
 }
@@ -41,16 +53,30 @@ fn it_learns_a_teachers_probabilities_for_every_type() {
     let questions = tactic()
         .with("alarm", Question::yes_no("Alarm?"))
         .with("fear", Question::score("Afraid?", ["No", "A bit", "Very"]));
-    let state = |n: u64| json!({"eels": Vec::from_iter((0..n % 7).map(|at| json!({"at": (n * 13 + at * 29) % 50}))), "dark": n.is_multiple_of(2)});
+    let state = |n: u64| {
+        json!({
+            "eels": Vec::from_iter((0..n % 7).map(|at| json!({"at": (n * 13 + at * 29) % 50}))),
+            "dark": n.is_multiple_of(2),
+        })
+    };
     let row = |n: u64| {
         let is_near =
             state(n)["eels"].as_array().unwrap().iter().any(|eel| eel["at"].as_u64() < Some(10));
         let answers = json!({
-            "tactic": {"probabilities": if is_near { json!({"fight": 0.2, "flee": 0.8}) } else { json!({"fight": 0.9, "flee": 0.1}) }},
+            "tactic": {
+                "probabilities": if is_near { json!({"fight": 0.2, "flee": 0.8}) } else { json!({"fight": 0.9, "flee": 0.1}) },
+            },
             "alarm": {"noul": if n.is_multiple_of(2) { 0.7 } else { 0.1 }},
-            "fear": {"probabilities": if n % 7 > 3 { json!({"1": 0.5, "2": 0.5}) } else { json!({"0": 1}) }},
+            "fear": {
+                "probabilities": if n % 7 > 3 { json!({"1": 0.5, "2": 0.5}) } else { json!({"0": 1}) },
+            },
         });
-        json!({"model": "clef-flash", "state": state(n), "questions": questions, "answers": answers})
+        json!({
+            "model": "clef-flash",
+            "state": state(n),
+            "questions": questions,
+            "answers": answers,
+        })
     };
     let eels = json!([{"at": 40}, {"at": 33}, {"at": 21}, {"at": 47}, {"at": 12}, {"at": 3}]);
     let p = engine((0..400).map(row))
@@ -110,7 +136,11 @@ fn it_compares_numbers_and_follows_an_options_id_into_the_state() {
         let ids = [format!("unit_{n}"), format!("unit_{}", n + 5000)];
         let state =
             json!({"units": [{"id": ids[1], "health": second}, {"id": ids[0], "health": first}]});
-        json!({"state": state, "questions": targets(ids.clone()), "expect": {"target": ids[usize::from(second < first)]}})
+        json!({
+            "state": state,
+            "questions": targets(ids.clone()),
+            "expect": {"target": ids[usize::from(second < first)]},
+        })
     };
     let engine = engine((0..300).map(|n| ask(n, n * 37 % 101, n * 53 % 103)));
     let pick = |first, second| {
@@ -138,7 +168,15 @@ fn a_correction_beats_the_models_answers_to_the_same_ask() {
 #[test]
 fn only_the_real_answers_of_a_permitted_teacher_are_learned() {
     let history = |changes: Value| {
-        let mut row = json!({"by": "ai", "how": "asked", "model": "clef", "may_learn": true, "mock": false, "request": {"state": {}, "questions": tactic()}, "answers": {"tactic": {"probabilities": {"fight": 1}}}});
+        let mut row = json!({
+            "by": "ai",
+            "how": "asked",
+            "model": "clef",
+            "may_learn": true,
+            "mock": false,
+            "request": {"state": {}, "questions": tactic()},
+            "answers": {"tactic": {"probabilities": {"fight": 1}}},
+        });
         row.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
         row
     };
@@ -218,11 +256,19 @@ fn any_json() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: prop::test_runner::RngSeed::Fixed(8), ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 24,
+        rng_seed: prop::test_runner::RngSeed::Fixed(8),
+        ..Default::default()
+    })]
 
     #[test]
     fn any_states_train_to_a_file_that_opens_and_answers(states in prop::collection::vec(any_json(), 20..40)) {
-        let row = |(n, state): (usize, &Value)| json!({"state": [state], "questions": tactic(), "expect": {"tactic": if n % 3 == 0 { "flee" } else { "fight" }}});
+        let row = |(n, state): (usize, &Value)| json!({
+            "state": [state],
+            "questions": tactic(),
+            "expect": {"tactic": if n % 3 == 0 { "flee" } else { "fight" }},
+        });
         let (understudy, _) = lessons(states.iter().enumerate().map(row)).train(0, |_| {}).unwrap();
         let engine = Engine::simulated(Understudy::from_bytes(&understudy.to_bytes()).unwrap()).unwrap();
         for state in &states {

@@ -110,7 +110,11 @@ impl Room {
                     agent.errors.truncate(ERRORS_KEPT - 1);
                     agent.errors.push_front(message.clone());
                 }
-                json!({"ok": false, "message": message, "retryMs": retry_in.map(|wait| wait.as_millis() + 1)})
+                json!({
+                    "ok": false,
+                    "message": message,
+                    "retryMs": retry_in.map(|wait| wait.as_millis() + 1),
+                })
             }
         };
         link.send(&reply("done", &frame["n"], result));
@@ -118,7 +122,15 @@ impl Room {
 
     fn look(&self, seat: Seat) -> Option<Value> {
         let (guide, moment) = (self.guides.get(&seat)?, self.table.guides.as_ref()?.moment(seat)?);
-        let shown = |(at, ask): &(Instant, Ask)| json!({"ask": ask.id(), "args": ask.args(), "seat": ask.seat(), "text": moment.says(ask), "secondsAgo": at.elapsed().as_secs()});
+        let shown = |(at, ask): &(Instant, Ask)| {
+            json!({
+                "ask": ask.id(),
+                "args": ask.args(),
+                "seat": ask.seat(),
+                "text": moment.says(ask),
+                "secondsAgo": at.elapsed().as_secs(),
+            })
+        };
         let asks: Value = guide
             .asks
             .iter()
@@ -132,9 +144,18 @@ impl Room {
             .map(|(at, view)| (at.elapsed().as_millis(), self.sanitized(view)))
             .unzip();
         Some(json!({
-            "seat": seat, "name": guide.name, "room": self.table.id.name, "closed": false, "talking": moment.may_speak(),
-            "view": view, "viewAgeMs": age, "asks": asks, "party": self.party(), "lastDo": guide.last_do,
-            "choices": moment.choices(), "errors": guide.agent.as_ref().map(|agent| &agent.errors),
+            "seat": seat,
+            "name": guide.name,
+            "room": self.table.id.name,
+            "closed": false,
+            "talking": moment.may_speak(),
+            "view": view,
+            "viewAgeMs": age,
+            "asks": asks,
+            "party": self.party(),
+            "lastDo": guide.last_do,
+            "choices": moment.choices(),
+            "errors": guide.agent.as_ref().map(|agent| &agent.errors),
         }))
     }
 
@@ -142,7 +163,8 @@ impl Room {
         self.people.keys().map(|seat| json!({ "seat": seat })).collect()
     }
 
-    /// Under `game`, as a guide's view is for any model, so that the same allow and deny paths hold.
+    /// Under `game`, as a guide's view is for any model, so that the same allow and deny paths
+    /// hold.
     fn sanitized(&self, view: &Value) -> Value {
         let mut state = self.table.engine.sanitized(json!({ "game": view }));
         state["game"].as_object_mut().map(|view| view.shift_remove("asks"));

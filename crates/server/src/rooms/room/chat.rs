@@ -52,7 +52,15 @@ impl Room {
                     continue;
                 }
             };
-            let mut line = json!({"t": "line", "id": id, "at": utc_ms(), "name": person.name, "seat": from.seat, "by": "player", "text": text});
+            let mut line = json!({
+                "t": "line",
+                "id": id,
+                "at": utc_ms(),
+                "name": person.name,
+                "seat": from.seat,
+                "by": "player",
+                "text": text,
+            });
             match &frame["say"] {
                 Value::Null => self
                     .table

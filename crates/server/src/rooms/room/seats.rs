@@ -140,7 +140,12 @@ impl Room {
 
     fn announce_host(&self, includes: impl Fn(Seat) -> bool) {
         for (seat, person) in self.people.iter().filter(|(seat, _)| includes(**seat)) {
-            person.link.send(&json!({"t": "host", "rev": self.revision, "host": self.host, "role": self.role(*seat)}));
+            person.link.send(&json!({
+                "t": "host",
+                "rev": self.revision,
+                "host": self.host,
+                "role": self.role(*seat),
+            }));
         }
     }
 
@@ -171,7 +176,13 @@ impl Room {
         let (person, guide) = (self.people.get(&seat), self.guides.get(&seat));
         let name = person.map(|person| &person.name).or(guide.map(|guide| &guide.name));
         let id = person.map_or_else(|| format!("g{seat}"), |person| format!("p{}", person.arrival));
-        json!({"id": id, "seat": seat, "name": name, "role": self.role(seat), "ai": guide.is_some()})
+        json!({
+            "id": id,
+            "seat": seat,
+            "name": name,
+            "role": self.role(seat),
+            "ai": guide.is_some(),
+        })
     }
 
     pub(super) fn peers(&self) -> Vec<Value> {
@@ -182,9 +193,20 @@ impl Room {
         let (own, mut peers) = (self.peer(seat), self.peers());
         peers.retain(|peer| *peer != own);
         json!({
-            "t": "welcome", "v": 1, "rev": self.revision, "id": own["id"], "room": self.table.id.name, "seat": seat,
-            "token": self.tokens.get(&seat), "name": own["name"], "role": own["role"], "host": self.host, "peers": peers,
-            "st": utc_ms(), "max": self.table.settings.seats, "policy": self.table.policy(),
+            "t": "welcome",
+            "v": 1,
+            "rev": self.revision,
+            "id": own["id"],
+            "room": self.table.id.name,
+            "seat": seat,
+            "token": self.tokens.get(&seat),
+            "name": own["name"],
+            "role": own["role"],
+            "host": self.host,
+            "peers": peers,
+            "st": utc_ms(),
+            "max": self.table.settings.seats,
+            "policy": self.table.policy(),
             "owner": self.people.get(&seat).is_some_and(|person| person.is_owner),
         })
     }
