@@ -13,7 +13,8 @@ const questions = {
 };
 
 room.on("open", async () => {
-  const { picks, by } = await room.decide({ party: "resting at camp" }, questions, { floor: { lair: "ridge" } });
+  const floor = { lair: "ridge" };
+  const { picks, by } = await room.decide({ party: "resting at camp" }, questions, { floor });
   console.log(`${picks.lair}, by ${by}`);
   room.close();
 });

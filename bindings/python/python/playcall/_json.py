@@ -47,7 +47,7 @@ def listed(items: Iterable[T]) -> list[T]:
 
 
 def build(shape: type[T], fields: Mapping[str, Any]) -> T:
-    """Makes a dataclass from an object whose keys may be in camelCase."""
-    given = {key.lower(): value for key, value in fields.items()}
+    """Makes a dataclass from an object whose keys are in snake_case or camelCase."""
+    given = {key.lower().replace("_", ""): value for key, value in fields.items()}
     names = {name: name.replace("_", "") for name in vars(shape)["__dataclass_fields__"]}
     return shape(**{name: given[key] for name, key in names.items() if key in given})

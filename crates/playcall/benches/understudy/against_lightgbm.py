@@ -67,13 +67,15 @@ def shared(train: list[Example], rounds: int) -> Scorer:
 
 def by_id(train: list[Example], rounds: int) -> Scorer:
     """A model for each outcome's id."""
-    pairs: dict[str, list[tuple[Any, float]]] = {}
+    features: dict[str, list[Any]] = {}
+    labels: dict[str, list[float]] = {}
     for example in train:
         for id, row, right in zip(example["ids"], rows(example), example["target"], strict=True):
-            pairs.setdefault(id, []).append((row, right))
+            features.setdefault(id, []).append(row)
+            labels.setdefault(id, []).append(right)
     models = {
-        id: boost(*map(numpy.array, zip(*own, strict=True)), "cross_entropy", rounds)  # type: ignore[call-arg]
-        for id, own in pairs.items()
+        id: boost(numpy.array(features[id]), numpy.array(labels[id]), "cross_entropy", rounds)
+        for id in features
     }
     return lambda example: [
         models[id].predict(row[None], num_threads=1)[0] if id in models else 0

@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub(super) enum Asking {
-    Untyped(WithRules<Untyped>),
+    Untyped(Box<WithRules<Untyped>>),
     Goals(WithRules<GoalChoice<Listed>>, Shortlist),
 }
 
@@ -37,7 +37,7 @@ impl Asking {
             Kind::Untyped => {
                 let fields: UntypedFields =
                     convert(r#"a request of the kind "untyped""#, fields.into())?;
-                Self::Untyped(fields.about(state).with(rules))
+                Self::Untyped(Box::new(fields.about(state).with(rules)))
             }
             Kind::Goals => {
                 let choice =
@@ -52,7 +52,7 @@ impl Asking {
     /// The use that it asks of, and its deadline.
     pub(super) fn needs(&self, engine: &Engine) -> (Use, Duration) {
         match self {
-            Self::Untyped(decision) => (Untyped::USE, engine.deadline_of(decision)),
+            Self::Untyped(decision) => (Untyped::USE, engine.deadline_of(decision.as_ref())),
             Self::Goals(decision, _) => (GoalChoice::<Listed>::USE, engine.deadline_of(decision)),
         }
     }

@@ -236,7 +236,8 @@ fn nothing_is_spent_while_redis_is_lost_and_its_count_goes_on_once_it_is_back() 
     let settings = ["--appendonly", "yes", "--dir", folder.path().to_str().unwrap()];
     let (redis, model) =
         (crate::redis_server::RedisServer::start(&settings), five_hundred_a_call());
-    let config = config(&format!("[guards]\nusd_per_day = 0.002\nledger = '{}'", redis.url));
+    let guards = format!("[guards]\nusd_per_day = 0.002\nledger = '{}'", redis.url);
+    let config = Config::from_toml(&guards).unwrap();
     let engine = engine_at(EVENING, config.home(folder.path()), model.clone());
     assert_eq!(engine.decide(lair(1)).by, By::Ai);
 

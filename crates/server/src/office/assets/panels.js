@@ -35,7 +35,10 @@ export function question(id, spread, pick) {
 function decision(made) {
   const facts = tag(
     "div.facts",
-    tag(made.by === "floor" ? "span.badge.floor" : "span.badge", made.why ? `${made.by}: ${made.why}` : made.by),
+    tag(
+      made.by === "floor" ? "span.badge.floor" : "span.badge",
+      made.why ? `${made.by}: ${made.why}` : made.by,
+    ),
     tag("b", made.kind),
     tag("span", joined([made.game, made.scope])),
     tag(
