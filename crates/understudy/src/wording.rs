@@ -1,7 +1,10 @@
 //! Hashes by which an understudy knows that a question is still the one that it learned.
 
+use std::borrow::Cow;
+
 use playcall_core::request::{Criteria, Question};
 use serde_json::{Value, json};
+use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// Of a question's id, type, instructions, and levels or sides. A choice's options may vary.
@@ -25,8 +28,14 @@ pub(crate) fn of_ask(state: &Value, question: &Question) -> u64 {
     hash(state, question.options().iter().map(of_option).fold(0, u64::wrapping_add))
 }
 
-fn hash(value: &Value, seed: u64) -> u64 {
-    let of = |text: &str| xxh3_64_with_seed(text.as_bytes(), seed);
+/// NFKC, since editors save the same accent or space in more than one way.
+pub(crate) fn normal(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfkc().collect() }
+}
+
+/// Equal for values that differ only in how they are written.
+pub(crate) fn hash(value: &Value, seed: u64) -> u64 {
+    let of = |text: &str| xxh3_64_with_seed(normal(text).as_bytes(), seed);
     match value {
         Value::String(text) => of(text),
         Value::Array(items) => items.iter().fold(of("["), |so_far, item| hash(item, so_far)),

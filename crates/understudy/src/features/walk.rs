@@ -5,6 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::text::{Token, tokens};
 use super::{Name, Outcome};
+use crate::wording;
 
 /// Stands in a name for the outcome being scored, so that what is learned of one holds for all.
 const OPTION: &str = "<option>";
@@ -101,15 +102,16 @@ impl<S> Walker<'_, S> {
     where
         S: Sink<N>,
     {
-        if text.len() <= LONGEST_LABEL {
-            self.sink.put(place.owner, &name.then('=', text), 1.0, Fold::Count);
+        let normal = wording::normal(text);
+        if normal.len() <= LONGEST_LABEL {
+            self.sink.put(place.owner, &name.then('=', &normal), 1.0, Fold::Count);
         }
         if let Some(owner) = self.option_called(text, place) {
             self.sink.put(Some(owner), &name.then('=', OPTION), 1.0, Fold::Count);
         }
         // A number goes by the words on either side, as in "a 12 step walk".
         let (mut before, mut number) = (None::<N>, None);
-        for token in tokens(text) {
+        for token in tokens(&normal) {
             match token {
                 Token::Number(value) => {
                     self.number(

@@ -10,7 +10,6 @@ use playcall_core::dispatch::Intake;
 use playcall_core::request::{BadRequest, Question, limits};
 use playcall_core::sanitize::Sanitizer;
 use serde_json::Value;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::report::Report;
 use super::study::study;
@@ -108,9 +107,7 @@ impl Lessons {
         }
         self.rows += 1;
         let state = Arc::new(prepared.state().clone());
-        let run = Some(&row["run"])
-            .filter(|run| !run.is_null())
-            .map(|run| xxh3_64(run.to_string().as_bytes()));
+        let run = Some(&row["run"]).filter(|run| !run.is_null()).map(|run| wording::hash(run, 0));
         for (id, target) in targets {
             let Some(question) = prepared.questions().get(&id) else { continue };
             let topic = self.topics.entry(wording::of_question(&id, question));

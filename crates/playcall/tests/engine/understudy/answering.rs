@@ -57,6 +57,20 @@ fn it_abstains_on_what_it_never_learned_or_whose_wording_changed() {
 }
 
 #[test]
+fn an_accent_or_a_space_is_the_same_however_it_was_saved() {
+    let questions =
+        |words| Questions::new().with("go", Question::choice(words, [("in", "In"), ("on", "On")]));
+    let rows = [("cafe", "on"), ("caf\u{e9}", "in")].into_iter().cycle().take(100).map(|(at, go)| {
+        json!({"state": [at], "questions": questions("O\u{f9} aller ?"), "expect": {"go": go}})
+    });
+    let engine = Engine::simulated(super::lessons(rows).train(0, |_| {}).unwrap().0).unwrap();
+    for (at, go) in [("cafe", "on"), ("cafe\u{301}", "in")] {
+        let decided = engine.decide(Untyped::new(&[at], &questions("Ou\u{300} aller\u{a0}?")));
+        assert_eq!((decided.by, decided.picks.choice("go")), (By::Understudy, Some(go)));
+    }
+}
+
+#[test]
 fn a_damaged_or_missing_file_leaves_the_floor_playing() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("cut.understudy"), &TRAINED.to_bytes()[..99]).unwrap();

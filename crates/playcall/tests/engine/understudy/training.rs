@@ -41,7 +41,7 @@ fn what_only_one_run_knows_does_not_flatter_the_report() {
             "run": n / 30,
             "state": {"map": format!("map{}", n / 30)},
             "questions": tactic(),
-            "expect": {"tactic": if n / 30 % 3 == 0 { "flee" } else { "fight" }},
+            "expect": {"tactic": if (n / 30).is_multiple_of(3) { "flee" } else { "fight" }},
         })
     };
     let (_, report) = lessons((0..1800).map(row)).train(0, |_| {}).unwrap();
