@@ -60,10 +60,10 @@ namespace Playcall
         public IReadOnlyList<Order> Wait() => Values.TakeList(Native.playcall_guides_wait(handle, out var value), value, ReadOrder);
 
         /// <summary>The goal that a guide is on. With null, the game's own script should run it.</summary>
-        public Errand Goal(int guide)
+        public Act Goal(int guide)
         {
-            var errand = Values.Take<Fields>(Native.playcall_guides_goal(handle, guide, out var value), value);
-            return errand == null ? null : new Errand(errand);
+            var act = Values.Take<Fields>(Native.playcall_guides_goal(handle, guide, out var value), value);
+            return act == null ? null : new Act(act);
         }
 
         /// <summary>The asks that players can press for a guide now.</summary>

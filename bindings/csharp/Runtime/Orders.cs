@@ -1,9 +1,9 @@
 namespace Playcall
 {
     /// <summary>The goal that a guide is on.</summary>
-    public class Errand
+    public class Act
     {
-        internal Errand(Fields fields) => Fields = fields;
+        internal Act(Fields fields) => Fields = fields;
 
         /// <summary>The goal's id in agents.json. In an order it is null when a line alone answers an ask.</summary>
         public string Goal => Fields.Text("goal");
@@ -15,7 +15,7 @@ namespace Playcall
     }
 
     /// <summary>What a guide is to do and say now.</summary>
-    public sealed class Order : Errand
+    public sealed class Order : Act
     {
         internal Order(Fields fields) : base(fields) { }
 

@@ -27,6 +27,9 @@ namespace Playcall
         /// <summary>How long until an ask like this would pass, where that is known.</summary>
         public long? RetryMs => (long?)fields.Number("retry_ms");
 
+        /// <summary>For an ask that audited an understudy, whether the model agreed with it.</summary>
+        public bool? AuditAgreed => fields["audit_agreed"] as bool?;
+
         /// <summary>Every pick, by question.</summary>
         public Fields Picks => fields.Object("picks");
 

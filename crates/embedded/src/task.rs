@@ -107,7 +107,7 @@ impl Task {
 
     fn reply(&self) -> Reply {
         let answers = self.plan.questions.iter().map(|q| (q.id.clone(), self.answer(q)));
-        let usage = Usage { input_tokens: self.tokens as u64, output_tokens: 0 };
+        let usage = Usage::new(self.tokens as u64, 0);
         Reply::new(answers.collect()).usage(usage)
     }
 

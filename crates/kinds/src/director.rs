@@ -208,7 +208,8 @@ impl<T: Options> Decision for Beat<T> {
 #[non_exhaustive]
 pub struct BeatEntry {
     /// When it landed, in milliseconds of tick time.
-    pub at: u64,
+    #[serde(rename = "at")]
+    pub at_ms: u64,
     /// Who decided.
     pub by: By,
     /// Why the floor did.
@@ -277,9 +278,8 @@ impl<T: Options> Direction<T> {
         if self.log.len() == LOG_KEPT {
             self.log.pop_front();
         }
-        let at = now.as_millis() as u64;
         self.log.push_back(BeatEntry {
-            at,
+            at_ms: now.as_millis() as u64,
             by: *by,
             why: *why,
             ms: *ms,

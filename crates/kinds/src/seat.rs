@@ -1,6 +1,7 @@
 use std::fmt;
 
-use serde::Serialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 /// A player's or a guide's number in a room, from 0 to 63.
@@ -28,6 +29,12 @@ impl Seat {
     /// Its number.
     pub const fn number(self) -> u8 {
         self.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Seat {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Self::new(u8::deserialize(from)?).ok_or_else(|| Error::custom("a seat is from 0 to 63"))
     }
 }
 

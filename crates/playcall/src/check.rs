@@ -5,12 +5,13 @@ use std::sync::Arc;
 use playcall_core::dispatch::{Intake, Routes};
 use playcall_core::provider::{Assessment, Usage};
 use playcall_kinds::lint;
+use playcall_understudy::expected;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::guides::{Moment, Turn, Vocabulary};
 use crate::provider::Cost;
-use crate::{Config, Decision, Error, Problem, Status, Untyped, Use};
+use crate::{Config, Decision, Error, Problem, Questions, Status, Untyped, Use};
 
 const BYTES_A_TOKEN: u64 = 4;
 const GUIDE_CALLS_AN_HOUR: f64 = 300.0;
@@ -58,19 +59,20 @@ impl Checker {
         Ok(Self { intake: Intake::new(config.keys.sanitize.clone()), routes, config })
     }
 
-    /// What the environment lacks for the providers in use, such as a key.
+    /// What the providers in use lack. A key may be set later, but an understudy's file must open.
     pub fn providers(&self) -> Vec<Problem> {
-        let lacking = |status| {
-            if let Status::Unavailable(cause) = status {
-                Some(Problem::warning(&[], cause))
-            } else {
-                None
-            }
-        };
-        self.routes.all().filter_map(|provider| lacking(provider.status())).collect()
+        let mut problems = Vec::new();
+        for provider in self.routes.all() {
+            let Status::Unavailable(cause) = provider.status() else { continue };
+            problems.push(match provider.at_once() {
+                Some(_) => Problem::error(&[], cause),
+                None => Problem::warning(&[], cause),
+            });
+        }
+        problems
     }
 
-    /// Checks a request `{state, questions, floor?}` that a game asks this often.
+    /// Checks a request `{state, questions, floor?, expect?}` that a game asks this often.
     pub fn request(&self, request: &Value, asks_per_hour: f64) -> Findings {
         let mut findings = self.decision(&Untyped::from_value(request), asks_per_hour);
         let mut problems = lint::request(request);
@@ -80,6 +82,16 @@ impl Checker {
             problems.retain(|problem| {
                 problem.is_error() || problem.what.path().starts_with(&["floor".to_owned()])
             });
+        }
+        problems.extend(Problem::misspellings(&[], request, &["floor", "expect"]));
+        if request.get("rules").is_some() {
+            problems.push(Problem::warning(&["rules"], "is for the bindings; commands ignore it"));
+        }
+        if let Some(expect) = request.get("expect")
+            && !problems.iter().any(Problem::is_error)
+        {
+            let questions = Questions::from_value(&request["questions"]);
+            problems.extend(expected(&questions, expect).err().map(Problem::from));
         }
         findings.problems.splice(0..0, problems);
         findings
@@ -139,7 +151,7 @@ impl Checker {
         };
         let overhead = Assessment::OVERHEAD_TOKENS;
         let input_tokens = most.input_tokens.saturating_sub(overhead) / BYTES_A_TOKEN + overhead;
-        let usage = Usage { input_tokens, output_tokens: most.output_tokens / BYTES_A_TOKEN };
+        let usage = Usage::new(input_tokens, most.output_tokens / BYTES_A_TOKEN);
         let cost = provider.profile().paid().map(|price| price.of(usage));
         let estimate = self.estimate(&name, asks_per_hour, input_tokens, cost);
 

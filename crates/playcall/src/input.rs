@@ -14,6 +14,8 @@ pub struct NotText {
 /// Decodes UTF-8, or UTF-16 that opens with a byte order mark.
 pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
     match encoding_rs::UTF_8.decode(bytes) {
+        // UTF-16 with no mark is valid UTF-8, with a NUL beside each letter.
+        (text, _, false) if text.bytes().take(2).any(|byte| byte == 0) => Err(NotText { line: 1 }),
         (text, _, false) => Ok(text.into_owned()),
         (text, _, true) => {
             let sound = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER));

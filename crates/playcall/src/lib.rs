@@ -59,13 +59,13 @@ pub mod understudy {
     };
 }
 
-/// A fake HTTP provider on loopback, for tests.
+/// A fake HTTP provider on loopback, for tests. It needs the Cargo feature `mock`.
 #[cfg(feature = "mock")]
 pub mod mock {
     pub use playcall_providers::mock::{Mock, Script};
 }
 
-/// The embedded model's files.
+/// The embedded model's files. It needs the Cargo feature `embedded`, a default one.
 #[cfg(feature = "embedded")]
 pub mod embedded {
     pub use playcall_embedded::{MODEL, ModelError, REVISION, copy_model, fetch_model};

@@ -113,8 +113,7 @@ impl Provider for Remote {
     fn assess(&self, request: &ModelRequest) -> Result<Assessment, BadRequest> {
         let plan = self.plan(request)?;
         let input = plan.bodies.iter().map(|body| body.len() as u64 + Assessment::OVERHEAD_TOKENS);
-        Ok(Assessment::new()
-            .at_most(Usage { input_tokens: input.sum(), output_tokens: plan.most_output }))
+        Ok(Assessment::new().at_most(Usage::new(input.sum(), plan.most_output)))
     }
 
     fn start(&self, call: Call) {

@@ -2,17 +2,17 @@
 
 from ._engine import Engine, Replay, Status, Totals
 from ._goals import Chooser, Goal, GoalResult
-from ._guides import Button, Errand, Guides, Order
+from ._guides import Act, Button, Guides, Order
 from ._native import ConfigError
 from ._questions import Rules, choice, score, yes_no
 from ._ticket import Result, Ticket
 
 __all__ = [
+    "Act",
     "Button",
     "Chooser",
     "ConfigError",
     "Engine",
-    "Errand",
     "Goal",
     "GoalResult",
     "Guides",

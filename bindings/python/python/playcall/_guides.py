@@ -11,7 +11,7 @@ from ._json import build, dumps
 
 
 @dataclass(frozen=True, kw_only=True)
-class Errand:
+class Act:
     """The goal that a guide is on."""
 
     goal: str
@@ -93,10 +93,10 @@ class Guides:
         """Blocks for the decisions in flight. For headless runs, after `poll`."""
         return [build(Order, order) for order in json.loads(self._native.wait())]
 
-    def goal(self, guide: int) -> Errand | None:
+    def goal(self, guide: int) -> Act | None:
         """The goal that a guide is on. With none, the game's own script should run it."""
-        errand = json.loads(self._native.goal(guide))
-        return None if errand is None else build(Errand, errand)
+        act = json.loads(self._native.goal(guide))
+        return None if act is None else build(Act, act)
 
     def buttons(self, guide: int) -> list[Button]:
         """The asks that players can press for a guide now."""

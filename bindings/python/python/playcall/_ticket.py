@@ -28,6 +28,8 @@ class Result:
     """The model's probabilities, by question and then by outcome."""
     ms: int
     retry_ms: int | None = None
+    audit_agreed: bool | None = None
+    """For an ask that audited an understudy, whether the model agreed with it."""
     filled: list[str] = field(default_factory=list)
     dropped: list[str] = field(default_factory=list)
     redacted: list[str] = field(default_factory=list)

@@ -56,7 +56,7 @@ fn the_way_a_file_was_saved_changes_nothing() {
 #[test]
 fn bad_input_exits_2_naming_file_line_and_field_before_any_answer() {
     let pretty = format!("{:#}", serde_json::from_str::<Value>(REQUEST).unwrap());
-    let cases: [(Vec<u8>, &str); 7] = [
+    let cases: [(Vec<u8>, &str); 8] = [
         (format!("{REQUEST}\n{}\n{REQUEST}", &REQUEST[..60]).into(), "line 2: questions.go"),
         (
             pretty.replace("choice", "pick").into(),
@@ -68,6 +68,7 @@ fn bad_input_exits_2_naming_file_line_and_field_before_any_answer() {
         ),
         (REQUEST.replace("low", &"x".repeat(300_000)).into(), "line 1: state: is too large"),
         ("[".repeat(100_000).into(), "line 1: 0.0.0"),
+        (b"{\0}\0".into(), "line 1: not UTF-8"),
         (b"{}\n{\"state\":\"caf\xe9\"}".into(), "line 2: not UTF-8"),
         (" \n".into(), "there is no request"),
     ];

@@ -126,6 +126,24 @@ fn check_warns_of_weak_wording_and_estimates_an_hour_with_no_call() {
 }
 
 #[test]
+fn check_finds_what_would_be_ignored_or_refused_later() {
+    let desk = Desk::new();
+    let check = |typed: &str, mistyped: &str, provider: &str| {
+        desk.write("case.json", REQUEST.replace(typed, mistyped));
+        let ran = desk.run(&format!("check case.json --provider {provider}"));
+        (ran.code, ran.out)
+    };
+    for ((code, out), wanted_code, wanted) in [
+        (check("floor", "flor", "none"), 0, r#"did you mean "floor""#),
+        (check("floor", "rules", "none"), 0, "commands ignore it"),
+        (check(r#""floor":{"go":"up"}"#, r#""expect":{"go":"u"}"#, "none"), 2, "expect.go"),
+        (check("", "", "missing.understudy"), 2, "cannot use the understudy"),
+    ] {
+        assert!(code == wanted_code && out.contains(wanted), "{wanted}: {out}");
+    }
+}
+
+#[test]
 fn check_holds_a_request_to_the_providers_limits() {
     let options: Value = (0..27).map(|n| (format!("o{n}"), "An option")).collect();
     let request = json!({

@@ -37,6 +37,6 @@ impl Assessment {
     pub fn most_tokens(&self, request: &ModelRequest) -> Usage {
         // Each digit and comma of a list of numbers is a token, so nothing less is a bound.
         let by_bytes = || json::compact_len(request) as u64 + Self::OVERHEAD_TOKENS;
-        self.most_tokens.unwrap_or_else(|| Usage { input_tokens: by_bytes(), output_tokens: 0 })
+        self.most_tokens.unwrap_or_else(|| Usage::new(by_bytes(), 0))
     }
 }

@@ -213,6 +213,7 @@ impl From<Seat> for Sender {
 
 /// What a player sends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Message<'a> {
     /// Typed text, or emoji.
     Text(&'a str),

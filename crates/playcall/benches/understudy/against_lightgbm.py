@@ -33,9 +33,11 @@ def teach() -> None:
     config = draft.with_name("playcall.toml")
     config.write_text(f"provider = 'embedded'\nuses.guides = 'none'\nhistory = '{draft.name}'")
     env = {name: value for name, value in os.environ.items() if not name.startswith("PLAYCALL_")}
+    build = "cargo build --quiet --release --workspace --bins --examples".split()
+    subprocess.run(build, cwd=ROOT, check=True)
     for seed in range(1, DIVES + 1):
         dive = f"demo --headless --seconds 300 --seed {seed} --config".split()
-        command = ["cargo", "run", "--quiet", "--release", "--", *dive, str(config)]
+        command = [str(ROOT / "target/release/playcall"), *dive, str(config)]
         subprocess.run(command, cwd=ROOT, env=env, check=True, stdout=sys.stderr)
     draft.rename(HISTORY)
 

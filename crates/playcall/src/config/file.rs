@@ -5,7 +5,6 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use playcall_core::decision::Use;
-
 use playcall_core::money::Usd;
 use playcall_core::sanitize::Sanitizer;
 use playcall_core::scope::Pace;
@@ -14,6 +13,8 @@ use serde::Deserialize;
 use super::guards::GuardKeys;
 use super::hosting::{GameKeys, ServerKeys};
 use super::providers::ProviderKeys;
+
+const BACKSLASHES: &str = "write a Windows path with / or in single quotes";
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -77,22 +78,22 @@ impl TryFrom<f64> for Dollars {
 impl Keys {
     /// An error names its line and key. It never quotes the line, where a key may have been pasted.
     pub(super) fn parse(text: &str) -> Result<Self, String> {
-        toml::from_str(text).map_err(|error| {
+        let mut keys: Self = toml::from_str(text).map_err(|error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-            let line = before.rsplit('\n').next().unwrap_or_default();
+            let number = before.matches('\n').count() + 1;
+            let line = text.lines().nth(number - 1).unwrap_or_default().trim();
             let key =
                 line.split_once('=').map_or(String::new(), |(key, _)| format!("{}: ", key.trim()));
-            let is_key = ["api_key", "key", "token"]
-                .iter()
-                .any(|name| error.message().starts_with(&format!("unknown field `{name}`")));
-            let advice = if is_key {
-                "; keys go in the environment, in the variable that `key_env` names"
-            } else {
-                ""
-            };
-            format!("line {}: {key}{}{advice}", before.matches('\n').count() + 1, error.message())
-        })
+            let advice = advice(line, error.message()).map(|advice| format!("; {advice}"));
+            format!("line {number}: {key}{}{}", error.message(), advice.unwrap_or_default())
+        })?;
+        let has_control = |path: &&mut PathBuf| path.to_string_lossy().contains(char::is_control);
+        if let Some(path) = keys.paths().find(has_control) {
+            return Err(format!("the path {path:?} has a control character; {BACKSLASHES}"));
+        }
+        Ok(keys)
     }
+
     /// Makes relative paths mean the same from any working folder.
     pub(super) fn anchor_paths(&mut self, folder: &Path) {
         let fallbacks = self.providers.values().filter_map(|provider| provider.fallback.clone());
@@ -103,16 +104,37 @@ impl Keys {
                 self.providers.entry(name).or_insert(keys);
             }
         }
+        for path in self.paths() {
+            let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
+            *path = in_home.map_or_else(|| folder.join(&*path), |(rest, home)| home.join(rest));
+        }
+    }
+
+    fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let history = match &mut self.history {
             Some(History::At(path)) => Some(path),
             _ => None,
         };
         let models = self.providers.values_mut().filter_map(|provider| provider.path.as_mut());
-        for path in history.into_iter().chain(models).chain(
-            self.games.values_mut().flat_map(|game| game.dir.iter_mut().chain(&mut game.questions)),
-        ) {
-            let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
-            *path = in_home.map_or_else(|| folder.join(&*path), |(rest, home)| home.join(rest));
-        }
+        let games =
+            self.games.values_mut().flat_map(|game| game.dir.iter_mut().chain(&mut game.questions));
+        history.into_iter().chain(models).chain(games)
+    }
+}
+
+/// The cure for a common mistake that TOML's own message does not explain.
+fn advice(line: &str, message: &str) -> Option<&'static str> {
+    let is_unknown = |name: &&str| message.starts_with(&format!("unknown field `{name}`"));
+    let value = line.split_once('=').map_or("", |(_, value)| value.trim());
+    if ["api_key", "key", "token"].iter().any(is_unknown) {
+        Some("keys go in the environment, in the variable that `key_env` names")
+    } else if line.starts_with("[provider.") {
+        Some("a provider's table is [providers.NAME]")
+    } else if value.starts_with('"') && value.contains('\\') {
+        Some(BACKSLASHES)
+    } else if value.starts_with(char::is_alphabetic) && message.starts_with("invalid float") {
+        Some("put text in quotes")
+    } else {
+        None
     }
 }

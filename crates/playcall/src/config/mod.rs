@@ -27,8 +27,8 @@ const DEFAULT_FILE: &str = "playcall.toml";
 
 /// An engine's settings.
 ///
-/// `PLAYCALL_PROVIDER` and `PLAYCALL_SEED` override the file or text, and the methods here override
-/// both.
+/// `PLAYCALL_PROVIDER`, `PLAYCALL_SEED`, `PLAYCALL_HISTORY` and `PLAYCALL_LEDGER` override the file
+/// or text, and the methods here override both.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Config {

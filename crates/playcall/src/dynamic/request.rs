@@ -13,8 +13,9 @@ use crate::{
     Decision, Engine, Picks, Priority, Questions, Request, Rules, State, Untyped, Use, WithRules,
 };
 
+#[expect(clippy::large_enum_variant, reason = "it is never stored, and a box would slow each ask")]
 pub(super) enum Asking {
-    Untyped(Box<WithRules<Untyped>>),
+    Untyped(WithRules<Untyped>),
     Goals(WithRules<GoalChoice<Listed>>, Shortlist),
 }
 
@@ -37,7 +38,7 @@ impl Asking {
             Kind::Untyped => {
                 let fields: UntypedFields =
                     convert(r#"a request of the kind "untyped""#, fields.into())?;
-                Self::Untyped(Box::new(fields.about(state).with(rules)))
+                Self::Untyped(fields.about(state).with(rules))
             }
             Kind::Goals => {
                 let choice =
@@ -52,7 +53,7 @@ impl Asking {
     /// The use that it asks of, and its deadline.
     pub(super) fn needs(&self, engine: &Engine) -> (Use, Duration) {
         match self {
-            Self::Untyped(decision) => (Untyped::USE, engine.deadline_of(decision.as_ref())),
+            Self::Untyped(decision) => (Untyped::USE, engine.deadline_of(decision)),
             Self::Goals(decision, _) => (GoalChoice::<Listed>::USE, engine.deadline_of(decision)),
         }
     }

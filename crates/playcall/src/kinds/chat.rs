@@ -1,6 +1,7 @@
 //! Chat review: a room's rules, then a floor of words that needs no model, then a model.
 //!
-//! It is a filter, not a guarantee of child safety. The word lists are English only.
+//! It is a filter, not a guarantee of child safety. The word lists are English only. It needs the
+//! Cargo feature `chat`, a default one.
 
 use std::collections::BTreeMap;
 

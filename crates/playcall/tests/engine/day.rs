@@ -52,9 +52,7 @@ fn moody_vendor(seed: u64, opened_at: Duration, bills: Bills) -> SimulatedModel 
         let now = opened_at + call.started();
         let mood = StdRng::seed_from_u64(seed ^ (now.as_secs() / 300)).random_range(0..10);
         let tokens = dice.random_range(300..=500);
-        let reply = |answers| {
-            Ok(Reply::new(answers).usage(Usage { input_tokens: tokens, output_tokens: 0 }))
-        };
+        let reply = |answers| Ok(Reply::new(answers).usage(Usage::new(tokens, 0)));
         let (delay, billed, ending) = match mood {
             0 => (dice.random_range(1000..9000), tokens, reply(chances(0.2, 0.3, 0.5))),
             1 => (

@@ -23,7 +23,7 @@ fn charging(
         .neurons_per_million(1_000_000, 0);
     let model = SimulatedModel::scripted(move |call| {
         let (delay, tokens) = script(call.request().state().as_u64().unwrap());
-        let usage = |input_tokens| Usage { input_tokens, output_tokens: 0 };
+        let usage = |input_tokens| Usage::new(input_tokens, 0);
         (ms(delay), tokens.map(|tokens| Reply::new(chances(1.0, 0.0, 0.0)).usage(usage(tokens))))
     });
     model.with_profile(Profile::hosted("paid").price(price))

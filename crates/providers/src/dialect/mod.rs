@@ -69,7 +69,7 @@ fn with_accounts(mut reply: Reply, bodies: &[Value]) -> Reply {
     };
     if let Some(input_tokens) = sum(["input_tokens", "prompt_tokens"]) {
         let output_tokens = sum(["output_tokens", "completion_tokens"]).unwrap_or(0);
-        reply = reply.usage(Usage { input_tokens, output_tokens });
+        reply = reply.usage(Usage::new(input_tokens, output_tokens));
     }
     let dollars: Option<f64> = bodies.iter().map(|body| stated_cost(&body["usage"])).sum();
     let reply = dollars.and_then(Usd::from_dollars).into_iter().fold(reply, Reply::cost);

@@ -14,6 +14,8 @@ use crate::Settings;
 use crate::secret::{self, Fingerprint};
 use crate::server::App;
 
+const SHORTEST_TOKEN: usize = 16;
+
 pub(crate) struct Access {
     owner: Fingerprint,
     pub(crate) made_token: Option<String>,
@@ -33,10 +35,11 @@ impl Access {
         keys: &ServerKeys,
     ) -> Result<Self, String> {
         let is_public = !listen.ip().to_canonical().is_loopback() || keys.behind_proxy;
-        if is_public && settings.owner_token.is_none() {
-            return Err("other computers can reach this server, so set PLAYCALL_OWNER_TOKEN to a \
-                        long random text"
-                .to_owned());
+        if is_public && settings.owner_token.as_ref().map_or(0, String::len) < SHORTEST_TOKEN {
+            return Err(format!(
+                "other computers can reach this server, so set PLAYCALL_OWNER_TOKEN to random text \
+                 of {SHORTEST_TOKEN} characters or more"
+            ));
         }
         let token = settings.owner_token.clone().unwrap_or_else(|| secret::make(32));
         Ok(Self {

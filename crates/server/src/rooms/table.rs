@@ -192,7 +192,7 @@ impl Table {
         let (now, utc) = (self.engine.now().as_millis() as u64, crate::utc_ms());
         let dated = |entry: &playcall::guides::GuideEntry| {
             let mut dated = json!(entry);
-            dated["at"] = utc.saturating_sub(now.saturating_sub(entry.at)).into();
+            dated["at"] = utc.saturating_sub(now.saturating_sub(entry.at_ms)).into();
             dated
         };
         self.guides.iter().flat_map(Guides::log).map(dated).collect()

@@ -127,9 +127,11 @@ async fn on_loopback_other_sites_are_kept_out() {
 async fn off_loopback_it_needs_a_token_and_keys() {
     // None of these binds the address.
     let public = || Settings::new().listen(([0, 0, 0, 0], 7420).into());
-    for (keys, settings) in
-        [("", public().owner_token(" ")), ("[server]\nbehind_proxy = true", Settings::new())]
-    {
+    for (keys, settings) in [
+        ("", public().owner_token(" ")),
+        ("", public().owner_token("fifteen-letters")),
+        ("[server]\nbehind_proxy = true", Settings::new()),
+    ] {
         let (_folder, config) = files(keys);
         let refusal = Server::new(Engine::builder(config), settings).unwrap_err();
         assert!(refusal.to_string().contains("PLAYCALL_OWNER_TOKEN"));

@@ -38,7 +38,7 @@ pub fn reply_to(call: &Call) -> Reply {
         };
         (id, json!({"noul": 0.9, "probabilities": { favourite: 1.0 }}))
     });
-    Reply::new(answers.collect()).usage(Usage { input_tokens: 1000, output_tokens: 0 })
+    Reply::new(answers.collect()).usage(Usage::new(1000, 0))
 }
 
 pub fn model(delay_ms: u64) -> SimulatedModel {

@@ -24,7 +24,8 @@ pub struct Order {
 #[non_exhaustive]
 pub struct GuideEntry {
     /// When, in milliseconds of tick time.
-    pub at: u64,
+    #[serde(rename = "at")]
+    pub at_ms: u64,
     /// The guide's seat.
     pub seat: Seat,
     /// Its name.
@@ -61,6 +62,7 @@ pub struct GuideEntry {
 
 impl GuideEntry {
     /// The `provider` of a decision.
+    #[doc(hidden)]
     pub fn provider_of(decided: &Decided<Ruling>, has_decision: bool, overruled: bool) -> String {
         let name = match (decided.by, &decided.call) {
             (By::Ai, Some(call)) if decided.answer.own.is_some() => call.provider.as_str(),

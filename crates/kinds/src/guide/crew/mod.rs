@@ -248,7 +248,7 @@ impl Crew {
         };
         let order = act.clone().map(|act| Order { seat, text: line(&act), act });
         self.log.push_back(GuideEntry {
-            at: now.as_millis() as u64,
+            at_ms: now.as_millis() as u64,
             seat,
             guide,
             provider,

@@ -79,7 +79,7 @@ fn constant_news_gets_ten_calls_a_minute_three_seconds_apart() {
         room.see(json!({ "zone": second }));
         room.play(1000);
     }
-    let times: Vec<u64> = room.guides.log().map(|entry| entry.at).collect();
+    let times: Vec<u64> = room.guides.log().map(|entry| entry.at_ms).collect();
     assert_eq!(times.len(), 50);
     assert!(times.windows(2).all(|pair| pair[1] - pair[0] >= 3000));
     assert!(times.windows(11).all(|run| run[10] - run[0] >= 60_000));
@@ -135,7 +135,7 @@ fn the_floor_answers_an_ask_that_a_slow_model_leaves_for_four_seconds() {
     room.ask("come", 1).unwrap();
     room.play(20_000);
     assert_eq!(room.goal().unwrap(), r#"follow {"seat":1}"#);
-    assert!(room.guides.log().next().unwrap().at <= 7010);
+    assert!(room.guides.log().next().unwrap().at_ms <= 7010);
 }
 
 #[test]
@@ -155,4 +155,10 @@ fn unfit_views_and_asks_are_refused() {
     let large = room.guides.see(seat(7), &json!({"map": "x".repeat(2048)}));
     assert!(large.unwrap_err().to_string().contains("the limit is 2048"));
     assert_eq!(room.guides.see(seat(0), &view()), Err(Refused::NoGuide));
+}
+
+#[test]
+fn a_seat_can_be_saved_and_read_back_but_not_made_up() {
+    assert_eq!(serde_json::from_value(json!(seat(63))).ok(), Some(seat(63)));
+    assert!(serde_json::from_value::<playcall::Seat>(json!(64)).is_err());
 }
