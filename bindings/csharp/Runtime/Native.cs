@@ -12,6 +12,16 @@ namespace Playcall
 #else
         private const string Library = "playcall_c";
 #endif
+        private const int LongestBuffered = 8192;
+
+        [ThreadStatic]
+        private static byte[] stateBuffer, requestBuffer;
+
+        internal static TicketHandle Ask(EngineHandle engine, string state, string request)
+        {
+            Check(playcall_ask(engine, Utf8(state, ref stateBuffer), Utf8(request, ref requestBuffer), out var ticket));
+            return ticket;
+        }
 
         internal static void Check(ErrorCode code)
         {
@@ -31,6 +41,18 @@ namespace Playcall
             var bytes = new byte[Encoding.UTF8.GetByteCount(text) + 1];
             Encoding.UTF8.GetBytes(text, 0, text.Length, bytes, 0);
             return bytes;
+        }
+
+        /// <summary>The same in a buffer that is used again, so that an ask leaves little garbage.</summary>
+        private static byte[] Utf8(string text, ref byte[] buffer)
+        {
+            if (text == null || text.Length > LongestBuffered)
+            {
+                return Utf8(text);
+            }
+            buffer = buffer ?? new byte[Encoding.UTF8.GetMaxByteCount(LongestBuffered) + 1];
+            buffer[Encoding.UTF8.GetBytes(text, 0, text.Length, buffer, 0)] = 0;
+            return buffer;
         }
 
         internal static string Text(IntPtr utf8)
@@ -84,7 +106,7 @@ namespace Playcall
         internal static extern ErrorCode playcall_warnings(out ValueHandle value);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern ErrorCode playcall_ask(EngineHandle engine, byte[] state, byte[] request, out TicketHandle ticket);
+        private static extern ErrorCode playcall_ask(EngineHandle engine, byte[] state, byte[] request, out TicketHandle ticket);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern ErrorCode playcall_decide(EngineHandle engine, byte[] state, byte[] request, out ValueHandle value);

@@ -12,7 +12,7 @@ namespace Playcall
 
         internal Ticket(Engine engine, string state, string request, Func<Fields, TResult> read)
         {
-            Native.Check(Native.playcall_ask(engine.Handle, Native.Utf8(state), Native.Utf8(request), out handle));
+            handle = Native.Ask(engine.Handle, state, request);
             this.engine = engine;
             this.read = read;
         }

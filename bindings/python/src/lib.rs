@@ -3,6 +3,7 @@
 
 mod engine;
 mod guides;
+mod json;
 mod ticket;
 
 use playcall::dynamic;
@@ -48,7 +49,7 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::{ConfigError, engine::Engine, guides::Guides, ticket::Ticket};
+    use super::{ConfigError, engine::Engine, guides::Guides, json::dumps, ticket::Ticket};
 
     #[pyfunction]
     fn take_warnings() -> Vec<String> {

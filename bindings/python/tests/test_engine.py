@@ -1,4 +1,5 @@
 import asyncio
+import collections
 import dataclasses
 import enum
 import json
@@ -126,6 +127,30 @@ def test_states_as_python_games_hold_them(engine, caplog):
         "seen": ["a", "b"],
         "7": 0.5,
     }
+
+
+def test_a_state_arrives_as_the_json_module_would_write_it(engine):
+    ordered = collections.OrderedDict(a=1, b=2)
+    ordered.move_to_end("a")
+    state = {
+        "numbers": (0, -1, 2**63, 0.1 + 0.2, 1e-7, 14.0, True, None),
+        "words": ['a "b"\\\n\0', "café 🐟", [], {}],
+        "ordered": ordered,
+        "keys": {1.5: 0, False: 1, None: 2},
+    }
+    engine.decide(state, QUESTIONS)
+    engine.close()
+    assert json.dumps(history()[0]["request"]["state"]) == json.dumps(state)
+
+
+def test_a_state_that_json_cannot_hold_is_refused(engine):
+    circle = []
+    circle.append(circle)
+    with pytest.raises(ValueError, match="holds itself"):
+        engine.ask(circle, QUESTIONS)
+    for state in (object(), {(1, 2): "a"}):
+        with pytest.raises(TypeError, match="JSON"):
+            engine.ask(state, QUESTIONS)
 
 
 def test_mistakes_name_their_cause(engine, caplog):

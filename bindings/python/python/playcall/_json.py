@@ -2,10 +2,11 @@
 
 import dataclasses
 import enum
-import json
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
+
+from . import _native
 
 T = TypeVar("T")
 
@@ -27,16 +28,8 @@ def _plain(value: Any) -> object:
     raise TypeError(f"a {type(value).__name__} cannot be written as JSON")
 
 
-_strict = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=_plain)
-
-
 def dumps(value: object) -> str:
-    try:
-        return _strict.encode(value)
-    except ValueError:
-        # JSON has no infinity or NaN. They become null, as they do from Rust.
-        lenient = json.dumps(value, default=_plain)
-        return _strict.encode(json.loads(lenient, parse_constant=lambda _: None))
+    return _native.dumps(value, _plain)
 
 
 def listed(items: Iterable[T]) -> list[T]:

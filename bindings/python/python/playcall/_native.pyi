@@ -1,9 +1,11 @@
-from typing import final
+from collections.abc import Callable
+from typing import Any, final
 
-__all__ = ["ConfigError", "Engine", "Guides", "Ticket", "take_warnings"]
+__all__ = ["ConfigError", "Engine", "Guides", "Ticket", "dumps", "take_warnings"]
 
 class ConfigError(Exception): ...
 
+def dumps(value: object, plain: Callable[[Any], object]) -> str: ...
 def take_warnings() -> list[str]: ...
 
 @final

@@ -27,7 +27,7 @@ use crate::engine::loading::{wait_for_model, wait_while};
 use crate::{Builder, Config, Replay, Rules, Status, Use};
 use clock::Clock;
 use family::{Family, Member};
-use request::Asking;
+use request::{Asking, Reader};
 
 /// Why a call did nothing. A request that only a model could object to is no error: its result
 /// says `bad`, and has the floor's picks.
@@ -68,6 +68,7 @@ struct Shared {
     engine: Member<crate::Engine>,
     family: Family,
     clock: Clock,
+    reader: Reader,
 }
 
 impl family::Close for Shared {
@@ -120,7 +121,7 @@ impl Engine {
     /// Asks, and returns at once. `request` is `{questions, floor?, rules?}`, or has another `kind`
     /// and that kind's fields. The state is parsed later, on the worker.
     pub fn ask(&self, state: &str, request: &str) -> Result<Ticket, Error> {
-        self.open(Asking::read(state, request)?, Rules::new())
+        self.open(self.0.reader.read(state, request)?, Rules::new())
     }
 
     fn open(&self, asking: Asking, rules: Rules) -> Result<Ticket, Error> {
@@ -137,7 +138,7 @@ impl Engine {
         request: &str,
         mut interrupted: impl FnMut() -> bool,
     ) -> Result<Value, Error> {
-        let asking = Asking::read(state, request)?;
+        let asking = self.0.reader.read(state, request)?;
         let (used_for, deadline) = self.with(|engine| asking.needs(engine))?;
         let is_starting = |engine: &crate::Engine| engine.status_for(used_for).is_starting();
         let (rules, waited) =
@@ -229,8 +230,8 @@ impl Engine {
 
 impl From<crate::Engine> for Engine {
     fn from(engine: crate::Engine) -> Self {
-        let (family, clock) = Default::default();
-        Self(Arc::new(Shared { engine: Member::new(engine), family, clock }))
+        let (family, clock, reader) = Default::default();
+        Self(Arc::new(Shared { engine: Member::new(engine), family, clock, reader }))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use hashlink::LruCache;
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -12,6 +14,9 @@ use crate::goals::GoalChoice;
 use crate::{
     Decision, Engine, Picks, Priority, Questions, Request, Rules, State, Untyped, Use, WithRules,
 };
+
+const REQUESTS_KEPT: usize = 64;
+const LONGEST_KEPT: usize = 16 * 1024;
 
 #[expect(clippy::large_enum_variant, reason = "it is never stored, and a box would slow each ask")]
 pub(super) enum Asking {
@@ -27,29 +32,50 @@ enum Kind {
     Goals,
 }
 
-impl Asking {
-    pub(super) fn read(state: &str, request: &str) -> Result<Self, Error> {
+/// A game puts the same questions again and again, and reading them costs more than asking does.
+pub(super) struct Reader {
+    recent: Mutex<LruCache<String, Prepared>>,
+}
+
+impl Default for Reader {
+    fn default() -> Self {
+        Self { recent: Mutex::new(LruCache::new(REQUESTS_KEPT)) }
+    }
+}
+
+impl Reader {
+    pub(super) fn read(&self, state: &str, request: &str) -> Result<Asking, Error> {
+        let state = State::from_json(state);
+        if let Some(prepared) = self.recent.lock().get(request) {
+            return Ok(prepared.about(state));
+        }
         let mut fields: Map<String, Value> = read("request", request)?;
         let mut take = |name| fields.swap_remove(name).unwrap_or_default();
         let kind: Option<Kind> = convert("kind", take("kind"))?;
         let rules: Option<RuleFields> = convert("rules", take("rules"))?;
-        let (state, rules) = (State::from_json(state), rules.unwrap_or_default().into());
+        let rules = rules.unwrap_or_default().into();
         Ok(match kind.unwrap_or_default() {
             Kind::Untyped => {
-                let fields: UntypedFields =
-                    convert(r#"a request of the kind "untyped""#, fields.into())?;
-                Self::Untyped(fields.about(state).with(rules))
+                let fields = convert(r#"a request of the kind "untyped""#, fields.into())?;
+                let prepared = Prepared::new(fields, rules);
+                let asking = prepared.about(state);
+                if request.len() <= LONGEST_KEPT {
+                    self.recent.lock().insert(request.to_owned(), prepared);
+                }
+                asking
             }
             Kind::Goals => {
-                let choice =
-                    convert::<GoalsFields>(r#"a request of the kind "goals""#, fields.into())?
-                        .about(state);
+                let fields: GoalsFields =
+                    convert(r#"a request of the kind "goals""#, fields.into())?;
+                let choice = fields.about(state);
                 let shortlist = Shortlist::of(&choice);
-                Self::Goals(choice.with(rules), shortlist)
+                Asking::Goals(choice.with(rules), shortlist)
             }
         })
     }
+}
 
+impl Asking {
     /// The use that it asks of, and its deadline.
     pub(super) fn needs(&self, engine: &Engine) -> (Use, Duration) {
         match self {
@@ -75,13 +101,26 @@ struct UntypedFields {
     floor: Option<Map<String, Value>>,
 }
 
-impl UntypedFields {
-    fn about(self, state: State) -> Untyped {
-        let floor = Picks::from_value(&self.floor.unwrap_or_default().into());
-        let untyped =
-            Untyped::from(Request::new(state, Questions::from_value(&self.questions))).or(floor);
-        untyped.floor_mistakes().iter().for_each(|mistake| tracing::warn!("{mistake}"));
-        untyped
+/// An untyped request, but for its state.
+struct Prepared {
+    questions: Questions,
+    floor: Picks,
+    rules: Rules,
+}
+
+impl Prepared {
+    fn new(fields: UntypedFields, rules: Rules) -> Self {
+        let questions = Questions::from_value(&fields.questions);
+        let floor = Picks::from_value(&fields.floor.unwrap_or_default().into());
+        for mistake in Untyped::new(&(), &questions).or(floor.clone()).floor_mistakes() {
+            tracing::warn!("{mistake}");
+        }
+        Self { questions, floor, rules }
+    }
+
+    fn about(&self, state: State) -> Asking {
+        let untyped = Untyped::from(Request::new(state, self.questions.clone()));
+        Asking::Untyped(untyped.or(self.floor.clone()).with(self.rules))
     }
 }
 
