@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use super::script::{Fault, Step};
 
 const FAVOURITE: f64 = 0.8;
+const CONFIDENCE: f64 = 0.6;
 
 pub(super) fn system_one(request: &Value, step: &Step) -> Value {
     let answer = |question| {
@@ -38,16 +39,23 @@ fn sensible(question: &Question) -> Value {
     match question.criteria() {
         Criteria::YesNo { .. } => json!({"type": "noul", "noul": FAVOURITE}),
         Criteria::Score(levels) => {
-            let probabilities = spread((0..levels.len()).map(|level| level.to_string()).collect());
+            let ids: Vec<String> = (0..levels.len()).map(|level| level.to_string()).collect();
             json!({
                 "type": "score",
                 "score": (1.0 - FAVOURITE) * levels.len() as f64 / 2.0,
-                "probabilities": probabilities,
+                "confidence": CONFIDENCE,
+                "legend": Value::from_iter(ids.iter().zip(levels.iter().cloned())),
+                "probabilities": spread(ids),
             })
         }
         _ => {
             let ids: Vec<String> = question.options().iter().map(|(id, _)| id.clone()).collect();
-            json!({"type": "choice", "choice": ids.first(), "probabilities": spread(ids.clone())})
+            json!({
+                "type": "choice",
+                "choice": ids.first(),
+                "confidence": CONFIDENCE,
+                "probabilities": spread(ids),
+            })
         }
     }
 }
