@@ -16,6 +16,10 @@ use args::{AgentsCommand, Cli, Command, ModelCommand};
 use failure::Failure;
 use show::Output;
 
+/// With the system's allocator, the gateway spends a fifth of its time there.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let cli = Cli::parse();
     show::send_warnings_to_stderr();

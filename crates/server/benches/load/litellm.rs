@@ -16,7 +16,7 @@ pub struct LiteLlm {
 }
 
 impl LiteLlm {
-    pub async fn start(provider: &str) -> Outcome<Self> {
+    pub async fn start(provider: &str, key: &str) -> Outcome<Self> {
         let (folder, port) =
             (tempfile::tempdir()?, TcpListener::bind("127.0.0.1:0")?.local_addr()?.port());
         let vendor =
@@ -39,6 +39,7 @@ impl LiteLlm {
             ])
             .envs([
                 ("LITELLM_LOCAL_MODEL_COST_MAP", "True"),
+                ("LITELLM_MASTER_KEY", key),
                 ("LITELLM_LOG", "ERROR"),
                 ("NO_PROXY", "127.0.0.1"),
             ])

@@ -13,6 +13,10 @@ use playcall::{Value, json};
 
 use subject::Subject;
 
+/// As in the `playcall` command.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 fn request(turn: u64) -> Value {
