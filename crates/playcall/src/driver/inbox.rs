@@ -20,11 +20,13 @@ const SLEEP_AFTER: Duration = Duration::from_secs(1);
 #[derive(Clone)]
 pub(crate) struct Inbox {
     messages: Sender<Message>,
+    replies: Sender<Message>,
     bell: Arc<Bell>,
 }
 
 pub(super) struct Reader {
     messages: Receiver<Message>,
+    replies: Receiver<Message>,
     bell: Arc<Bell>,
     last_stirred: Option<Instant>,
 }
@@ -37,10 +39,11 @@ struct Bell {
 }
 
 pub(super) fn open() -> (Inbox, Reader) {
-    let ((sender, receiver), bell) = (crossbeam_channel::unbounded(), Arc::<Bell>::default());
+    let (messages, replies) = (crossbeam_channel::unbounded(), crossbeam_channel::unbounded());
+    let bell = Arc::<Bell>::default();
     (
-        Inbox { messages: sender, bell: bell.clone() },
-        Reader { messages: receiver, bell, last_stirred: None },
+        Inbox { messages: messages.0, replies: replies.0, bell: bell.clone() },
+        Reader { messages: messages.1, replies: replies.1, bell, last_stirred: None },
     )
 }
 
@@ -55,6 +58,12 @@ impl Inbox {
     /// Sends a message to be handled at once.
     pub(crate) fn send(&self, message: Message) {
         _ = self.messages.send(message);
+        self.wake();
+    }
+
+    /// Sends word of a call's end. It goes first, or a flood of asks would keep the provider idle.
+    pub(super) fn reply(&self, message: Message) {
+        _ = self.replies.send(message);
         self.wake();
     }
 
@@ -73,7 +82,7 @@ impl Inbox {
 
 impl Reader {
     pub(super) fn next(&self) -> Option<Message> {
-        self.messages.try_recv().ok()
+        self.replies.try_recv().or_else(|_| self.messages.try_recv()).ok()
     }
 
     /// Returns when there may be a message, and after `at_most` in any case.
@@ -85,7 +94,7 @@ impl Reader {
         }
         let game_is_running = self.last_stirred.is_some_and(|at| at.elapsed() < SLEEP_AFTER);
         asleep.store(!game_is_running, SeqCst);
-        if self.messages.is_empty() && !stirred.load(SeqCst) {
+        if self.messages.is_empty() && self.replies.is_empty() && !stirred.load(SeqCst) {
             thread::park_timeout(if game_is_running {
                 at_most.min(LOOK_IN_EVERY)
             } else {

@@ -97,7 +97,7 @@ impl Worker {
             }
             Effect::Start(provider, call, order) => {
                 let inbox = self.inbox.clone();
-                let respond = move |result| inbox.send(Message::CallEnded(call, result));
+                let respond = move |result| inbox.reply(Message::CallEnded(call, result));
                 self.routes.provider(provider).start(order.into_call(respond));
             }
             Effect::Admit(call, bill) => _ = self.treasury.send(Errand::Admit(call, bill)),

@@ -139,3 +139,11 @@ fn a_flood_with_no_ticks_is_refused_and_counted() {
     assert_eq!(tickets[59].poll().unwrap().why, Some(Why::Busy));
     assert_eq!(game.engine.history().len() as u64 + game.engine.unrecorded(), 60);
 }
+
+#[test]
+fn a_reply_frees_its_slot_before_a_backlog_of_asks_is_read() {
+    let (model, _) = one_at_a_time(0, Profile::local("m"));
+    let mut game = Game::with(config("[asks]\nqueue = 4"), model);
+    let tickets = Vec::from_iter((0..100).map(|n| game.engine.ask(lair(n.to_string()))));
+    assert!(tickets.iter().all(|ticket| game.land(ticket).by == By::Local));
+}
