@@ -33,7 +33,7 @@ def teach() -> None:
     config = draft.with_name("playcall.toml")
     config.write_text(f"provider = 'embedded'\nuses.guides = 'none'\nhistory = '{draft.name}'")
     env = {name: value for name, value in os.environ.items() if not name.startswith("PLAYCALL_")}
-    build = "cargo build --quiet --release --workspace --bins --examples".split()
+    build = ["cargo", "build", "--quiet", "--release", "--workspace", "--bins", "--examples"]
     subprocess.run(build, cwd=ROOT, check=True)
     for seed in range(1, DIVES + 1):
         dive = f"demo --headless --seconds 300 --seed {seed} --config".split()
