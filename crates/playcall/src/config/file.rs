@@ -82,8 +82,9 @@ impl Keys {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             let number = before.matches('\n').count() + 1;
             let line = text.lines().nth(number - 1).unwrap_or_default().trim();
+            let sound = before.rsplit('\n').next().unwrap_or_default();
             let key =
-                line.split_once('=').map_or(String::new(), |(key, _)| format!("{}: ", key.trim()));
+                sound.split_once('=').map_or(String::new(), |(key, _)| format!("{}: ", key.trim()));
             let advice = advice(line, error.message()).map(|advice| format!("; {advice}"));
             format!("line {number}: {key}{}{}", error.message(), advice.unwrap_or_default())
         })?;

@@ -38,6 +38,12 @@ fn a_mistake_is_an_error_that_names_it() {
 }
 
 #[test]
+fn an_error_never_quotes_a_pasted_key() {
+    let message = Config::from_toml("Bearer c2VjcmV0cw==").unwrap_err().to_string();
+    assert!(message.contains("line 1") && !message.contains("c2VjcmV0cw"), "{message}");
+}
+
+#[test]
 fn a_file_saved_on_windows_loads_and_its_paths_start_from_its_folder() {
     let folder = tempfile::tempdir().unwrap();
     let (file, text) = (
