@@ -113,9 +113,7 @@ impl Moment {
     pub fn choices(&self) -> Value {
         let list = |entries: &IndexMap<String, Entry>, text: &str| -> Value {
             let described = |(id, entry): (&String, &Entry)| {
-                let args: Value =
-                    entry.args.iter().map(|(name, kind)| (name, self.values(kind))).collect();
-                (id.clone(), json!({text: entry.text, "args": args}))
+                (id.clone(), json!({text: entry.text, "args": self.takes(entry)}))
             };
             entries.iter().filter(|(_, entry)| self.can_fill(entry)).map(described).collect()
         };
@@ -123,6 +121,11 @@ impl Moment {
             "goals": list(&self.vocabulary.goals, "about"),
             "lines": list(&self.vocabulary.lines, "text"),
         })
+    }
+
+    /// The values that each of an entry's arguments can take now.
+    pub(super) fn takes(&self, entry: &Entry) -> Value {
+        entry.args.iter().map(|(name, kind)| (name, self.values(kind))).collect()
     }
 
     /// Whether the guide may say a line now.

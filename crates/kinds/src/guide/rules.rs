@@ -84,8 +84,7 @@ impl Moment {
                      entries: &IndexMap<String, Entry>| match entries.get(id) {
             None => Err(format!("its {what} is not in the vocabulary")),
             Some(entry) if !self.fits(entry, args) => {
-                let takes: serde_json::Value =
-                    entry.args.iter().map(|(name, kind)| (name, self.values(kind))).collect();
+                let takes = self.takes(entry);
                 Err(format!(
                     "the arguments of its {what} do not fit; `{field}` takes one of each of \
                      {takes}"

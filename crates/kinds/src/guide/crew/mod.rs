@@ -137,8 +137,7 @@ impl Crew {
         let known =
             self.vocabulary.asks.get(&ask.id).ok_or_else(|| bad("is not in agents.json"))?;
         moment.fits(&known.entry, &ask.args).then_some(()).ok_or_else(|| {
-            let allowed: Value =
-                known.entry.args.iter().map(|(name, kind)| (name, moment.values(kind))).collect();
+            let allowed = moment.takes(&known.entry);
             bad(&format!(
                 "its arguments do not fit; with the guide's present view they can be {allowed}"
             ))
