@@ -1,6 +1,8 @@
 use std::path::{Path, PathBuf};
 use std::thread;
+use std::time::Duration;
 
+use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand, ValueHint};
 use playcall::Config;
 
@@ -103,4 +105,9 @@ impl Common {
             None => config,
         })
     }
+}
+
+/// Reads a flag's milliseconds, from 1 up.
+pub fn millis() -> impl TypedValueParser<Value = Duration> {
+    clap::value_parser!(u64).range(1..).map(Duration::from_millis)
 }

@@ -6,6 +6,7 @@ use playcall::guides::{Act, Moment, Trial, Vocabulary};
 use playcall::{Config, Engine, Use, Value, json};
 use playcall_server::agent::Remote;
 
+use crate::args::millis;
 use crate::failure::Failure;
 use crate::game::{self, Finding};
 use crate::input::Input;
@@ -44,13 +45,8 @@ pub struct Args {
     #[arg(long, value_name = "ID")]
     model: Option<String>,
     /// How long to wait for the answer, once the model has loaded
-    #[arg(
-        long,
-        value_name = "N",
-        default_value_t = 60_000,
-        value_parser = clap::value_parser!(u64).range(1..)
-    )]
-    deadline_ms: u64,
+    #[arg(long = "deadline-ms", value_name = "N", default_value = "60000", value_parser = millis())]
+    deadline: Duration,
 }
 
 fn parse_ask(text: &str) -> Result<Value, String> {
@@ -109,7 +105,7 @@ pub fn try_moment(args: &Args, config: Config, output: &mut Output) -> Result<()
         config = config.model_for(Use::Guides, model)?;
     }
     let engine = Engine::builder(config).lazily().build()?;
-    let trial = Trial::run(&engine, moment.clone(), Duration::from_millis(args.deadline_ms));
+    let trial = Trial::run(&engine, moment.clone(), args.deadline);
     output.print(&trial.report(&args.game, mode), || describe(&trial, &moment, &vocabulary))
 }
 
@@ -145,14 +141,14 @@ impl Args {
         let mut asks = self.ask.clone();
         asks.iter_mut().for_each(|ask| ask["from"] = self.from.as_deref().map(typed).into());
         json!({
-                   "game": self.game,
-                   "mode": self.mode,
-                   "model": self.model,
-                   "view": view,
-                   "asks": asks,
-                   "players": self.players.as_ref().map(seats),
-                   "avoid": seats(&self.avoid),
-                   "quiet": self.quiet,
+            "game": self.game,
+            "mode": self.mode,
+            "model": self.model,
+            "view": view,
+            "asks": asks,
+            "players": self.players.as_ref().map(seats),
+            "avoid": seats(&self.avoid),
+            "quiet": self.quiet,
         })
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 use playcall::input::{self, Document};
 use playcall::{BadRequest, Config, Decision, Engine, Rules, Untyped};
 
+use crate::args::millis;
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::show::{self, Output};
@@ -15,8 +16,8 @@ pub struct Args {
     /// The file of requests, or - for standard input
     file: Option<PathBuf>,
     /// How long to wait for each answer, once the model has loaded [default: 60000]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    deadline_ms: Option<u64>,
+    #[arg(long = "deadline-ms", value_name = "N", value_parser = millis())]
+    deadline: Option<Duration>,
     /// The seed, which orders options when the config shuffles them
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -35,7 +36,7 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
     };
     // Mistakes are found before the model is loaded, and its own limits before any answer.
     check_all(&|request| request.request().check())?;
-    let deadline = args.deadline_ms.map(Duration::from_millis).or(config.deadline());
+    let deadline = args.deadline.or(config.deadline());
     let rules = Rules::new().deadline(deadline.unwrap_or(DEFAULT_DEADLINE));
     let engine = Engine::new(args.seed.into_iter().fold(config, Config::seed))?;
     engine.ready();

@@ -5,6 +5,7 @@ use playcall::eval::{Accuracy, Case, Evaluation, Miss, OrderBias, Report};
 use playcall::input::{self, Document};
 use playcall::{Config, Engine};
 
+use crate::args::millis;
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::show::{self, Output, percent, plain};
@@ -17,13 +18,8 @@ pub struct Args {
     #[arg(long)]
     one_order: bool,
     /// How long to wait for each answer, once the model has loaded
-    #[arg(
-        long,
-        value_name = "N",
-        default_value_t = 60_000,
-        value_parser = clap::value_parser!(u64).range(1..)
-    )]
-    deadline_ms: u64,
+    #[arg(long = "deadline-ms", value_name = "N", default_value = "60000", value_parser = millis())]
+    deadline: Duration,
 }
 
 pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failure> {
@@ -40,7 +36,7 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
     // Out of history, or `train` would learn from the test.
     let engine = Engine::new(config.without_fallbacks().without_history())?;
     engine.ready();
-    let evaluation = Evaluation::new(&engine, Duration::from_millis(args.deadline_ms));
+    let evaluation = Evaluation::new(&engine, args.deadline);
     let mut evaluation = if args.one_order { evaluation.in_one_order() } else { evaluation };
     show::progress(cases.len() as u64)
         .wrap_iter(cases.iter())

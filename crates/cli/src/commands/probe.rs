@@ -4,19 +4,15 @@ use playcall::{
     By, CallReport, Config, Decision, Engine, Question, Questions, Rules, Untyped, Why, json,
 };
 
+use crate::args::millis;
 use crate::failure::Failure;
 use crate::show::{Output, plain};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// How long to wait for the answer, once the model has loaded
-    #[arg(
-        long,
-        value_name = "N",
-        default_value_t = 30_000,
-        value_parser = clap::value_parser!(u64).range(1..)
-    )]
-    deadline_ms: u64,
+    #[arg(long = "deadline-ms", value_name = "N", default_value = "30000", value_parser = millis())]
+    deadline: Duration,
 }
 
 pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failure> {
@@ -27,8 +23,7 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
     let questions =
         Questions::new().with("next", Question::choice("What should the diver do?", options));
     let probe = Untyped::new(&json!({ "air": "very low" }), &questions);
-    let decided =
-        engine.decide(probe.with(Rules::new().deadline(Duration::from_millis(args.deadline_ms))));
+    let decided = engine.decide(probe.with(Rules::new().deadline(args.deadline)));
     // Only an understudy is unsure of this: its file is sound, and it never learned the question.
     let abstained = decided.why == Some(Why::Unsure);
     if decided.by == By::Floor && !abstained {

@@ -5,6 +5,7 @@ use playcall::chat::{ChatRules, Label, Reason, Verdict, WordFloor};
 use playcall::{Config, Engine, Use, Why};
 use serde::Serialize;
 
+use crate::args::millis;
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::show::{Output, plain};
@@ -29,13 +30,8 @@ pub struct Args {
     #[arg(long)]
     record: bool,
     /// How long to wait for each review, once the model has loaded
-    #[arg(
-        long,
-        value_name = "N",
-        default_value_t = 60_000,
-        value_parser = clap::value_parser!(u64).range(1..)
-    )]
-    deadline_ms: u64,
+    #[arg(long = "deadline-ms", value_name = "N", default_value = "60000", value_parser = millis())]
+    deadline: Duration,
 }
 
 #[derive(Default, Serialize)]
@@ -65,7 +61,7 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
         .words(words)
         .length(usize::MAX)
         .record(args.record)
-        .deadline(Duration::from_millis(args.deadline_ms));
+        .deadline(args.deadline);
     let input = Input::read(args.file.as_deref())?;
     let engine = Engine::builder(config).lazily().build()?;
 
