@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy_app::{App, AppExit, ScheduleRunnerPlugin, Startup};
 use bevy_ecs::prelude::*;
-use bevy_playcall::{Answered, Ask, PlaycallPlugin};
+use bevy_playcall::{Answered, EntityAsk, PlaycallPlugin};
 use bevy_time::TimePlugin;
 use playcall::{Choose, Engine, json};
 
@@ -29,7 +29,7 @@ fn main() -> Result<AppExit, playcall::Error> {
 fn spawn_guard(mut commands: Commands) {
     let state = json!({ "guard": { "health": "badly wounded", "weapon": "broken" } });
     let choice = Choose::new(&state, "What does the guard do?", Tactic::Fight);
-    commands.spawn((Name::new("guard"), Ask::new(choice)));
+    commands.spawn((Name::new("guard"), EntityAsk::new(choice)));
 }
 
 fn act(answered: On<Answered<Tactic>>, mut exit: MessageWriter<AppExit>) {

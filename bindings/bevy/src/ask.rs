@@ -16,14 +16,14 @@ use crate::Playcall;
 /// seen.
 #[derive(Component)]
 #[component(storage = "SparseSet", on_insert = queue_start, clone_behavior = Ignore)]
-pub struct Ask {
+pub struct EntityAsk {
     /// Answers are delivered in the order asked, whatever order a query has. `None` until it is
     /// asked.
     number: Option<u64>,
     question: Box<dyn Question>,
 }
 
-/// How an entity's [`Ask`] ended. `A` is the decision's answer, such as the enum of a `Choose`.
+/// How an entity's [`EntityAsk`] ended. `A` is the decision's answer, such as the enum of a `Choose`.
 #[derive(EntityEvent)]
 #[non_exhaustive]
 pub struct Answered<A: Send + Sync + 'static = ()> {
@@ -33,7 +33,7 @@ pub struct Answered<A: Send + Sync + 'static = ()> {
     pub decided: Decided<A>,
 }
 
-impl Ask {
+impl EntityAsk {
     /// Asks any decision: a `Choose`, an `Untyped`, a goal choice or a kind of your own.
     pub fn new(decision: impl Decision) -> Self {
         let question = Typed { decision: Mutex::new(Some(decision)), line: None };
@@ -119,14 +119,14 @@ fn start(world: &mut World, entity: Entity) -> Option<()> {
     playcall.asks += 1;
     let (engine, number) = (playcall.engine.clone(), playcall.asks);
     let mut entity = world.get_entity_mut(entity).ok()?;
-    let mut ask = entity.get_mut::<Ask>().filter(|ask| ask.number.is_none())?;
+    let mut ask = entity.get_mut::<EntityAsk>().filter(|ask| ask.number.is_none())?;
     let mut question = std::mem::replace(&mut ask.question, Box::new(Starting));
     question.start(&engine, &mut entity);
-    *entity.get_mut::<Ask>()? = Ask { number: Some(number), question };
+    *entity.get_mut::<EntityAsk>()? = EntityAsk { number: Some(number), question };
     Some(())
 }
 
-pub(crate) fn deliver(world: &mut World, asks: &mut QueryState<(Entity, &Ask)>) {
+pub(crate) fn deliver(world: &mut World, asks: &mut QueryState<(Entity, &EntityAsk)>) {
     let waits = world.resource::<Playcall>().waits;
     let mut open: Vec<_> = asks.iter(world).map(|(entity, ask)| (ask.number, entity)).collect();
     open.sort_unstable();
@@ -137,9 +137,9 @@ pub(crate) fn deliver(world: &mut World, asks: &mut QueryState<(Entity, &Ask)>) 
             continue;
         }
         // An earlier answer's observer may have despawned this entity, or asked anew for it.
-        let ask = world.get::<Ask>(entity).filter(|ask| ask.number == number);
+        let ask = world.get::<EntityAsk>(entity).filter(|ask| ask.number == number);
         if let Some(trigger) = ask.and_then(|ask| ask.question.answer(waits)) {
-            world.entity_mut(entity).remove::<Ask>();
+            world.entity_mut(entity).remove::<EntityAsk>();
             trigger(world, entity);
             world.flush();
         }

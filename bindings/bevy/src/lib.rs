@@ -1,10 +1,10 @@
-//! Playcall for Bevy. Add [`PlaycallPlugin`], put an [`Ask`] on an entity, and observe
+//! Playcall for Bevy. Add [`PlaycallPlugin`], put an [`EntityAsk`] on an entity, and observe
 //! [`Answered`].
 
 mod ask;
 mod guides;
 
-pub use ask::{Answered, Ask};
+pub use ask::{Answered, EntityAsk};
 pub use guides::{GuideRoom, Ordered};
 
 use std::ops::Deref;
@@ -13,6 +13,9 @@ use bevy_app::{App, Plugin, PreUpdate};
 use bevy_ecs::prelude::*;
 use bevy_time::{Time, Virtual};
 use playcall::Engine;
+
+/// Another name for [`EntityAsk`].
+pub type Ask = EntityAsk;
 
 /// Ticks an engine each frame, on virtual time, and delivers its answers in `PreUpdate`.
 #[must_use]

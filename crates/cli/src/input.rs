@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
+use playcall::input::{Document, parse_each};
+
 use crate::failure::Failure;
 
 const LARGEST_MIB: u64 = 64;
@@ -37,6 +39,12 @@ impl Input {
             text: playcall::input::decode(&bytes).map_err(|cause| unread.bad(cause))?,
             ..unread
         })
+    }
+
+    /// Its JSON values, read afresh one at a time. Parsed all at once, they could take forty times
+    /// the memory that the text does.
+    pub fn documents(&self) -> impl Iterator<Item = Result<Document<'_>, Failure>> {
+        parse_each(&self.text).map(|document| document.map_err(|bad| self.bad(bad)))
     }
 
     /// Blames this input.

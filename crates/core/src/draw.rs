@@ -4,7 +4,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::message::ScopeInfo;
+use crate::origin::ScopeInfo;
 
 /// What a draw is for. Each purpose has its own stream, so switching one on never moves another.
 #[derive(Clone, Copy)]

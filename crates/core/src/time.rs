@@ -1,6 +1,19 @@
-//! Durations as results and messages give them.
+//! The time as the engine is told it, and durations as results and messages give them.
 
 use std::time::Duration;
+
+/// The time, on two clocks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Time {
+    /// Since the engine started. It never goes back.
+    pub running: Duration,
+    /// Since 1970 UTC. It may jump either way.
+    pub utc: Duration,
+}
+
+pub(crate) fn nanos(time: Duration) -> u64 {
+    u64::try_from(time.as_nanos()).unwrap_or(u64::MAX)
+}
 
 pub(crate) fn millis(time: Duration) -> u64 {
     u64::try_from(time.as_millis()).unwrap_or(u64::MAX)

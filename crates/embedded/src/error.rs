@@ -1,4 +1,3 @@
-use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use tokio_util::sync::CancellationToken;
@@ -18,7 +17,7 @@ pub(crate) enum Cause {
     Offline(String),
     #[error(
         "cannot load the embedded model from {}: {cause}. `playcall model fetch --to DIR` makes \
-         a complete model folder; a damaged file in the cache is downloaded again once deleted",
+         a complete model folder, and `playcall model fetch` mends the cache",
         path.display()
     )]
     Unreadable { path: PathBuf, cause: String },
@@ -45,8 +44,11 @@ impl ModelError {
         Self::failed("the engine stopped")
     }
 
-    pub(crate) fn offline(error: &dyn Error) -> Self {
-        let root = std::iter::successors(Some(error), |error| (*error).source()).last();
-        Self(Cause::Offline(root.unwrap_or(error).to_string()))
+    pub(crate) fn offline(cause: impl ToString) -> Self {
+        Self(Cause::Offline(cause.to_string()))
+    }
+
+    pub(crate) fn unwritable(path: &Path, cause: std::io::Error) -> Self {
+        Self(Cause::Unwritable { path: path.to_owned(), cause })
     }
 }

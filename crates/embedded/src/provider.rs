@@ -33,7 +33,7 @@ impl Embedded {
 
 impl Provider for Embedded {
     fn profile(&self) -> Profile {
-        Profile::local(MODEL).small().yields().may_learn(true)
+        Profile::local(MODEL).small().yields().never_charges().may_learn(true)
     }
 
     fn open(&self) {

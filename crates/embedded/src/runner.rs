@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::sync::mpsc::{Receiver, TryRecvError};
-use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -39,7 +39,7 @@ impl Default for Shared {
 }
 
 pub(crate) fn run(
-    shared: &Arc<Shared>,
+    shared: &Shared,
     folder: Option<PathBuf>,
     threads: NonZeroUsize,
     calls: &Receiver<Call>,
@@ -58,13 +58,12 @@ pub(crate) fn run(
 }
 
 fn load(
-    shared: &Arc<Shared>,
+    shared: &Shared,
     folder: Option<PathBuf>,
     threads: NonZeroUsize,
 ) -> Result<Network, ModelError> {
-    let watcher = shared.clone();
-    let report = move |done, total| *watcher.status.lock() = Status::Downloading { done, total };
-    let folder = folder.map_or_else(|| files::download(report, &shared.stop), Ok)?;
+    let report = |done, total| *shared.status.lock() = Status::Downloading { done, total };
+    let folder = folder.map_or_else(|| files::download(&report, &shared.stop), Ok)?;
     *shared.status.lock() = Status::Loading;
 
     ModelError::if_stopped(&shared.stop)?;

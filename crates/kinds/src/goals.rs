@@ -121,7 +121,6 @@ impl GoalStyle {
     }
 
     /// The same, for a state that has been serialized already.
-    #[doc(hidden)]
     pub fn choice_about<I: Serialize>(
         &self,
         state: State,

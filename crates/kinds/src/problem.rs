@@ -26,20 +26,17 @@ pub enum Severity {
 
 impl Problem {
     /// An error at `path`.
-    #[doc(hidden)]
     pub fn error(path: &[&str], text: impl Into<String>) -> Self {
         path.iter().rev().fold(BadRequest::new(text), BadRequest::within).into()
     }
 
     /// A warning at `path`.
-    #[doc(hidden)]
     pub fn warning(path: &[&str], text: impl Into<String>) -> Self {
         Self::error(path, text).into_warning()
     }
 
     /// A warning for each field of the object at `path` that looks like a `known` one misspelt.
     /// Other unknown fields are the game's own.
-    #[doc(hidden)]
     pub fn misspellings(path: &[&str], object: &Value, known: &[&str]) -> Vec<Self> {
         let misspelt = |field: &String| {
             let is_meant = |name: &&&str| {
@@ -66,7 +63,6 @@ impl Problem {
 
     /// The same problem as a warning.
     #[must_use]
-    #[doc(hidden)]
     pub fn into_warning(self) -> Self {
         Self { severity: Severity::Warning, ..self }
     }

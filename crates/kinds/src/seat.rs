@@ -18,7 +18,6 @@ impl Seat {
     }
 
     /// Reads a whole number from 0 to 63.
-    #[doc(hidden)]
     pub fn from_value(number: &Value) -> Option<Self> {
         number
             .as_f64()

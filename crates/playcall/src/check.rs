@@ -2,15 +2,18 @@
 
 use std::sync::Arc;
 
-use playcall_core::dispatch::{Intake, Routes};
+use playcall_core::dispatch::Intake;
 use playcall_core::provider::{Assessment, Usage};
+use playcall_core::route::Model;
 use playcall_kinds::lint;
 use playcall_understudy::expected;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::guides::{Moment, Turn, Vocabulary};
+use crate::host::Host;
 use crate::provider::Cost;
+use crate::routes::{RoutePlan, Routes};
 use crate::{Config, Decision, Error, Problem, Questions, Status, Untyped, Use};
 
 const BYTES_A_TOKEN: u64 = 4;
@@ -55,19 +58,25 @@ impl Checker {
     /// Fails if an engine could not be started from `config`.
     pub fn new(config: Config) -> Result<Self, Error> {
         config.ledger()?;
-        let routes = config.routes(false).map_err(Error::Config)?;
+        let host = Host::native();
+        let routes = RoutePlan::default()
+            .make(&config, &|name| host.variable(name))
+            .map_err(Error::Config)?;
         Ok(Self { intake: Intake::new(config.keys.sanitize.clone()), routes, config })
     }
 
     /// What the providers in use lack. A key may be set later, but an understudy's file must open.
     pub fn providers(&self) -> Vec<Problem> {
         let mut problems = Vec::new();
-        for provider in self.routes.all() {
-            let Status::Unavailable(cause) = provider.status() else { continue };
-            problems.push(match provider.at_once() {
-                Some(_) => Problem::error(&[], cause),
-                None => Problem::warning(&[], cause),
-            });
+        for understudy in &self.routes.understudies {
+            if let Status::Unavailable(cause) = understudy.status() {
+                problems.push(Problem::error(&[], cause));
+            }
+        }
+        for model in &self.routes.models {
+            if let Status::Unavailable(cause) = model.provider.status() {
+                problems.push(Problem::warning(&[], cause));
+            }
         }
         problems
     }
@@ -77,8 +86,7 @@ impl Checker {
         let mut findings = self.decision(&Untyped::from_value(request), asks_per_hour);
         let mut problems = lint::request(request);
         // The advice on wording is for models that read.
-        let serving = Vec::from_iter(self.routes.serving(Use::Decide));
-        if matches!(serving[..], [only] if only.at_once().is_some()) {
+        if self.routes.of(Use::Decide).lone_understudy().is_some() {
             problems.retain(|problem| {
                 problem.is_error() || problem.what.path().starts_with(&["floor".to_owned()])
             });
@@ -121,29 +129,29 @@ impl Checker {
         };
         let mut findings =
             Findings { problems: removals.dropped().map(dropped).collect(), estimate: None };
-        let Some((name, provider)) =
-            self.routes.first_name(D::USE).zip(self.routes.serving(D::USE).next())
-        else {
-            return findings;
-        };
+        let route = self.routes.of(D::USE);
         if request.questions().iter().len() == 0 {
             return findings;
         }
-        let understudy = self
-            .routes
-            .serving(D::USE)
-            .filter(|each| each.status() == Status::Ready)
-            .find_map(|each| each.at_once());
-        let guess =
-            understudy.map(|understudy| understudy.guess(request.questions(), request.state()));
-        findings.problems.extend(
-            guess.and_then(|guess| Some(Problem::warning(&["questions"], guess.abstention()?))),
-        );
-        let most = match provider.assess(&request) {
+        let mut understudies = route.first().into_iter().chain(route.last());
+        if let Some(understudy) = understudies.find(|each| each.status() == Status::Ready)
+            && let Some(cause) = understudy.guess(request.questions(), request.state()).abstention()
+        {
+            findings.problems.push(Problem::warning(&["questions"], cause));
+        }
+        // With an understudy in front, the estimate is for the worst case, in which it is never sure.
+        let (name, assessed, price) = match (route.models().first(), route.first()) {
+            (Some(Model { name, provider, .. }), _) => {
+                (name, provider.assess(&request), provider.profile().paid())
+            }
+            (None, Some(understudy)) => (&understudy.name, Ok(Assessment::new()), None),
+            (None, None) => return findings,
+        };
+        let most = match assessed {
             Ok(assessment) => assessment.most_tokens(&request),
             Err(limit) => {
-                // Another provider may yet take it.
-                let is_certain = &*name != "auto" && self.routes.serving(D::USE).count() == 1;
+                // Another stage may yet take it.
+                let is_certain = &**name != "auto" && route.statuses().len() == 1;
                 let problem = Problem::from(limit);
                 findings.problems.push(if is_certain { problem } else { problem.into_warning() });
                 return findings;
@@ -152,8 +160,8 @@ impl Checker {
         let overhead = Assessment::OVERHEAD_TOKENS;
         let input_tokens = most.input_tokens.saturating_sub(overhead) / BYTES_A_TOKEN + overhead;
         let usage = Usage::new(input_tokens, most.output_tokens / BYTES_A_TOKEN);
-        let cost = provider.profile().paid().map(|price| price.of(usage));
-        let estimate = self.estimate(&name, asks_per_hour, input_tokens, cost);
+        let cost = price.map(|price| price.of(usage));
+        let estimate = self.estimate(name, asks_per_hour, input_tokens, cost);
 
         let guards = self.config.guards();
         let too_much = [

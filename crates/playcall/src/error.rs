@@ -25,8 +25,8 @@ impl Error {
 
     /// A file that is missing or holds the wrong thing is the caller's mistake, and not the
     /// system's.
-    pub(crate) fn file(action: &str, path: &std::path::Path) -> impl FnOnce(io::Error) -> Self {
-        let action = format!("{action} {}", path.display());
+    pub(crate) fn file(action: &str, name: &str) -> impl FnOnce(io::Error) -> Self + use<> {
+        let action = format!("{action} {name}");
         |cause| match cause.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::InvalidData | io::ErrorKind::IsADirectory => {
                 Self::Config(format!("cannot {action}: {cause}"))

@@ -1,4 +1,6 @@
-//! Reading what people saved, for tools that take files of requests.
+//! Reading what people saved or sent, for tools and servers that take requests as text.
+//!
+//! A repeated key is an error rather than a silent loss, and every error knows its line and field.
 
 pub use playcall_core::request::json::{BadLine, Document, parse, parse_all, parse_each};
 

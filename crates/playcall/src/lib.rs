@@ -4,21 +4,22 @@
 //! Start at [`Engine`]. [`Choose`] asks for one variant of an enum, [`Untyped`] asks any
 //! [`Questions`], and the [`Decision`] trait makes a kind of your own.
 //!
-//! Items that these docs hide are for Playcall's own server and commands, and may change in any
+//! Items that these docs hide are for Playcall's own commands, and may change in any
 //! release.
 
 #[doc(hidden)]
 pub mod check;
 mod config;
-mod driver;
 pub mod dynamic;
 mod engine;
 mod error;
 pub mod eval;
-#[doc(hidden)]
+pub mod host;
 pub mod input;
 mod kinds;
+mod routes;
 mod simulated;
+mod worker;
 
 pub use config::{Config, hosting};
 pub use engine::{Agent, Builder, Engine, ScopeSettings, Ticket, Waiting};
@@ -78,6 +79,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../../../docs/library.md")]
     struct Library;
+    #[doc = include_str!("../../../docs/hosts.md")]
+    struct Hosts;
     #[doc = include_str!("../../../docs/testing.md")]
     struct Testing;
     #[doc = include_str!("../../../docs/goals.md")]

@@ -1,3 +1,4 @@
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -125,10 +126,19 @@ impl Provider for Remote {
         // With no network thread the call is dropped, which fails it.
         _ = self.network.spawn(|clients| async move {
             let is_ollama = shared.resolved.target.vendor == Vendor::Ollama;
-            let timeout =
-                if is_ollama { call.timeout().max(OLLAMA_PATIENCE) } else { call.timeout() };
-            let result = tokio::time::timeout(timeout, shared.carry_out(plan, &clients)).await;
-            call.finish(result.unwrap_or(Err(Failure::timed_out())));
+            let least_patience = if is_ollama { OLLAMA_PATIENCE } else { Duration::ZERO };
+            let (started, mut exchange) = (Instant::now(), pin!(shared.carry_out(plan, &clients)));
+            let result = loop {
+                // The timeout grows if an ask with a later deadline joins the call.
+                let left = call.timeout().max(least_patience).saturating_sub(started.elapsed());
+                if left.is_zero() {
+                    break Err(Failure::timed_out());
+                }
+                if let Ok(result) = tokio::time::timeout(left, &mut exchange).await {
+                    break result;
+                }
+            };
+            call.finish(result);
         });
     }
 }

@@ -166,6 +166,7 @@ impl Vendor {
         let name = model.clone().unwrap_or_default();
         let profile =
             self.profile(settings, &name, is_loopback(&root) && key.is_none(), dialect.is_chat());
+        let profile = profile.address(root.as_str());
         let auth = if self == Self::Anthropic { Auth::Anthropic } else { Auth::Bearer };
         let target = Target { url: below(&root, &path), key, auth, vendor: self };
         Ok(Resolved { root, target, dialect, model, profile, lacking })

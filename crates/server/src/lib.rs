@@ -3,6 +3,7 @@
 //! `playcall serve` runs it. To run it inside your own program, make a [`Server`], add your routes
 //! to its [`router`](Server::router), and take a seat with [`connect`](Server::connect).
 
+// The hidden items are for the `playcall` command alone.
 #[doc(hidden)]
 pub mod agent;
 mod games;

@@ -65,7 +65,6 @@ impl Server {
         let journal = Arc::<Journal>::default();
         let watcher = journal.clone();
         let engine = engine.switchable().watch(move |record| watcher.note(record)).build()?;
-        engine.tick(0, Duration::ZERO);
         Ok(Self(Arc::new(Shared {
             gateway: Gateway::new(&engine, &config, access.client_count()),
             rooms: Rooms::new(config.server()),
@@ -84,7 +83,6 @@ impl Server {
     }
 
     /// Finds what [`new`](Self::new) would refuse in a config's games.
-    #[doc(hidden)]
     pub fn check(config: &Config) -> Result<(), Error> {
         Games::load(config, &[], |_| {}).map(drop).map_err(Error::Config)
     }
@@ -164,7 +162,12 @@ async fn health(State(shared): App) -> Json<Value> {
         status if status.is_starting() => "loading",
         _ => "none",
     };
-    Json(json!({"ok": true, "model": model}))
+    let mut health = json!({"ok": true, "model": model});
+    // Anyone may ask, so the cause is left to the log and the office.
+    if shared.engine.ledger_outage().is_some() {
+        health["ledger"] = "down".into();
+    }
+    Json(health)
 }
 
 impl std::fmt::Debug for Server {

@@ -1,35 +1,41 @@
 //! The history file: a JSON line for each decision, shared safely among processes.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use playcall_core::record::Record;
 use rev_lines::RawRevLines;
 
-/// A record as the file holds it.
+/// Writers hold the lock for a moment. One that holds it for this long is stuck.
+const LONGEST_WAIT_FOR_THE_LOCK: Duration = Duration::from_secs(1);
+
+/// A record as one line of JSON, with no line break.
 #[derive(Clone, Debug)]
-pub struct Line(Vec<u8>);
+pub struct Line(String);
 
 impl Line {
-    /// Writes a record as one line of JSON.
+    /// Writes a record.
     pub fn of(record: &Record) -> Self {
-        let mut line = serde_json::to_vec(record).unwrap_or_default();
-        line.push(b'\n');
-        Self(line)
+        Self(serde_json::to_string(record).unwrap_or_default())
     }
+}
 
-    /// Its length in bytes.
-    pub fn size(&self) -> usize {
-        self.0.len()
+impl AsRef<str> for Line {
+    fn as_ref(&self) -> &str {
+        &self.0
     }
 }
 
 /// A history file and the older ones rotated out of it, `NAME.1` being the newest of those.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct HistoryFile {
     path: PathBuf,
     rotate_at: u64,
+    could_not_rotate: AtomicBool,
 }
 
 impl HistoryFile {
@@ -40,7 +46,7 @@ impl HistoryFile {
 
     /// The history at `path`, which need not exist yet.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), rotate_at: Self::ROTATE_AT }
+        Self { path: path.into(), rotate_at: Self::ROTATE_AT, could_not_rotate: false.into() }
     }
 
     /// Rotates at another size.
@@ -54,27 +60,62 @@ impl HistoryFile {
         &self.path
     }
 
-    /// Appends records, creating the file and its folder if need be.
-    pub fn append<'a>(&self, records: impl IntoIterator<Item = &'a Line>) -> io::Result<()> {
-        let mut lines = records.into_iter().map(|line| &line.0[..]).collect::<Vec<_>>().concat();
+    /// Appends lines, creating the file and its folder if need be. If another process keeps the
+    /// lock, it fails with [`WouldBlock`](io::ErrorKind::WouldBlock) and has written nothing.
+    pub fn append(&self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+        let mut text = String::new();
+        for line in lines {
+            text.extend([line.as_ref(), "\n"]);
+        }
         if let Some(folder) = self.path.parent() {
             fs::create_dir_all(folder)?;
         }
-        // The lock is a file of its own, because rotating renames the history under its readers.
-        let lock =
-            File::options().create(true).append(true).read(true).open(self.sibling("lock"))?;
-        lock.lock()?;
+        let lock = self.lock()?;
+        let written = self.write(text);
+        // Closing the file would not do, if a forked process has a copy of it.
+        _ = lock.unlock();
+        written
+    }
+
+    /// The lock is a file of its own, because rotating renames the history under its readers.
+    fn lock(&self) -> io::Result<File> {
+        let path = self.sibling("lock");
+        let lock = File::options().create(true).append(true).read(true).open(&path)?;
+        let started = Instant::now();
+        loop {
+            match lock.try_lock() {
+                Ok(()) => return Ok(lock),
+                Err(TryLockError::Error(cause)) => return Err(cause),
+                Err(TryLockError::WouldBlock) if started.elapsed() < LONGEST_WAIT_FOR_THE_LOCK => {
+                    thread::sleep(Duration::from_millis(1));
+                }
+                Err(TryLockError::WouldBlock) => {
+                    let problem = format!("another process holds {}", path.display());
+                    return Err(io::Error::new(io::ErrorKind::WouldBlock, problem));
+                }
+            }
+        }
+    }
+
+    fn write(&self, mut text: String) -> io::Result<()> {
         let is_full = |file: fs::Metadata| {
-            file.is_file() && file.len() > 0 && file.len() + lines.len() as u64 > self.rotate_at
+            file.is_file() && file.len() > 0 && file.len() + text.len() as u64 > self.rotate_at
         };
         if fs::metadata(&self.path).is_ok_and(is_full) {
-            self.rotate()?;
+            let rotated = self.rotate();
+            let has_warned = self.could_not_rotate.swap(rotated.is_err(), Ordering::Relaxed);
+            if let (Err(cause), false) = (rotated, has_warned) {
+                tracing::warn!(
+                    "{} cannot be rotated, and goes on growing: {cause}",
+                    self.path.display()
+                );
+            }
         }
         let mut file = File::options().create(true).append(true).read(true).open(&self.path)?;
         if ends_torn(&mut file)? {
-            lines.insert(0, b'\n');
+            text.insert(0, '\n');
         }
-        file.write_all(&lines)
+        file.write_all(text.as_bytes())
     }
 
     /// The last `count` records, oldest first. A line that is torn, or from a newer release, is
@@ -82,6 +123,9 @@ impl HistoryFile {
     pub fn last(&self, count: usize) -> io::Result<Vec<Record>> {
         let mut records = Vec::new();
         for path in (0..=Self::ROTATED_KEPT).map(|age| self.rotated(age)) {
+            if path != self.path && path.is_dir() {
+                continue;
+            }
             let file = match File::open(path) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
                 opened => opened?,
@@ -97,13 +141,23 @@ impl HistoryFile {
         Ok(records)
     }
 
+    /// Moves each file up by one, as far as the first gap. The oldest is only set aside until all
+    /// the rest have moved, so that a failure can be undone and deletes nothing.
     fn rotate(&self) -> io::Result<()> {
-        for age in (0..Self::ROTATED_KEPT).rev() {
-            match fs::rename(self.rotated(age), self.rotated(age + 1)) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                renamed => renamed?,
+        let mut places = Vec::new();
+        for path in (0..=Self::ROTATED_KEPT).map(|age| self.rotated(age)) {
+            if path.is_dir() {
+                return Err(io::Error::other(format!("{} is a folder", path.display())));
             }
+            places.push(path);
         }
+        let set_aside = self.sibling("oldest");
+        match places.iter().position(|path| !path.exists()) {
+            Some(gap) => places.truncate(gap + 1),
+            None => places.push(set_aside.clone()),
+        }
+        shift(&places, |from, to| fs::rename(from, to))?;
+        _ = fs::remove_file(set_aside);
         Ok(())
     }
 
@@ -114,6 +168,19 @@ impl HistoryFile {
     fn sibling(&self, extension: &str) -> PathBuf {
         self.path.with_added_extension(extension)
     }
+}
+
+/// Moves the file at each place to the next, last first. If one move fails, it undoes the others.
+fn shift(places: &[PathBuf], rename: impl Fn(&Path, &Path) -> io::Result<()>) -> io::Result<()> {
+    for to in (1..places.len()).rev() {
+        if let Err(cause) = rename(&places[to - 1], &places[to]) {
+            for back in to..places.len() - 1 {
+                rename(&places[back + 1], &places[back])?;
+            }
+            return Err(cause);
+        }
+    }
+    Ok(())
 }
 
 fn read_line(line: &[u8]) -> Option<Record> {
@@ -130,4 +197,30 @@ fn ends_torn(file: &mut File) -> io::Result<bool> {
     file.seek(SeekFrom::End(-1))?;
     file.read_exact(&mut last)?;
     Ok(last != *b"\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+    use std::{fs, io};
+
+    /// As on Windows, where a file that is open cannot be renamed.
+    #[test]
+    fn whichever_rename_fails_every_file_is_put_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let places = ["now", "1", "2", "3", "oldest"].map(|name| folder.path().join(name));
+        let files = &places[..4];
+        for (age, file) in files.iter().enumerate() {
+            fs::write(file, age.to_string()).unwrap();
+        }
+        for held_open in files {
+            let rename = |from: &Path, to: &Path| match from == held_open {
+                true => Err(io::Error::other("it is open")),
+                false => fs::rename(from, to),
+            };
+            assert!(super::shift(&places, rename).is_err());
+            let texts = files.iter().map(|file| fs::read_to_string(file).unwrap());
+            assert_eq!(texts.collect::<String>(), "0123");
+        }
+    }
 }

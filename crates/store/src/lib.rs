@@ -4,7 +4,6 @@
 
 mod history;
 pub mod ledger;
-mod recording;
+pub mod recording;
 
 pub use history::{HistoryFile, Line};
-pub use recording::RecordingFile;

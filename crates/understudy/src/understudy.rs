@@ -1,8 +1,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use playcall_core::provider::{AtOnce, Call, Failure, Guess, Profile, Provider};
+use playcall_core::provider::{Call, Failure, Profile, Provider};
 use playcall_core::request::{Question, Questions};
+use playcall_core::understudy::{Guess, Guesser};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -12,8 +13,7 @@ use crate::wording;
 
 /// A trained understudy. Clones share it.
 ///
-/// A config can name its file. To compile it into the game, give it to the engine's builder as a
-/// provider.
+/// A config can name its file. To compile it into the game, give it to the engine's builder.
 #[derive(Clone)]
 pub struct Understudy {
     skills: Arc<[Skill]>,
@@ -59,7 +59,7 @@ impl Understudy {
     }
 }
 
-impl AtOnce for Understudy {
+impl Guesser for Understudy {
     fn guess(&self, questions: &Questions, state: &Value) -> Guess {
         let mut guess = Guess::new(self.name.clone());
         for (id, question) in questions.iter().filter(|(_, question)| question.options().len() != 1)
@@ -73,6 +73,8 @@ impl AtOnce for Understudy {
     }
 }
 
+/// So that programs can go on giving one to `Builder::provider` or `Engine::simulated`. The builder
+/// knows it by its type, and makes it a stage of the route, so it never gets a call.
 impl Provider for Understudy {
     fn profile(&self) -> Profile {
         Profile::local(&*self.name)
@@ -80,10 +82,6 @@ impl Provider for Understudy {
 
     fn start(&self, call: Call) {
         call.finish(Err(Failure::refused("an understudy answers at once, and takes no calls")));
-    }
-
-    fn at_once(&self) -> Option<&dyn AtOnce> {
-        Some(self)
     }
 }
 

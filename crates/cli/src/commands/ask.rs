@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use playcall::input::{self, Document};
+use playcall::input::Document;
 use playcall::{BadRequest, Config, Decision, Engine, Rules, Untyped};
 
 use crate::args::millis;
@@ -25,13 +25,13 @@ pub struct Args {
 
 pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failure> {
     let input = Input::read(args.file.as_deref())?;
-    let documents = input::parse_all(&input.text).map_err(|bad| input.bad(bad))?;
-    if documents.is_empty() {
+    if input.documents().next().is_none() {
         return Err(input.bad("there is no request in it"));
     }
     let check_all = |check: &dyn Fn(&Untyped) -> Result<(), BadRequest>| {
-        documents.iter().try_for_each(|document| {
-            check(&request(document)).map_err(|problem| input.bad(document.locate(problem)))
+        input.documents().try_for_each(|document| {
+            let document = document?;
+            check(&request(&document)).map_err(|problem| input.bad(document.locate(problem)))
         })
     };
     // Mistakes are found before the model is loaded, and its own limits before any answer.
@@ -42,8 +42,9 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
     engine.ready();
     check_all(&|request| engine.check(request))?;
 
-    for (at, document) in documents.iter().enumerate() {
-        let request = request(document);
+    for (at, document) in input.documents().enumerate() {
+        let document = document?;
+        let request = request(&document);
         for mistake in request.floor_mistakes() {
             tracing::warn!("{}: {}", input.name, document.locate(mistake));
         }

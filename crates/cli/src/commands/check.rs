@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use playcall::check::{Checker, Estimate};
 use playcall::understudy::Understudy;
-use playcall::{Config, Usd, input, json};
+use playcall::{Config, Usd, json};
 use playcall_server::{GameFile, Server};
 
 use crate::args::Common;
@@ -10,6 +10,8 @@ use crate::failure::Failure;
 use crate::game::{self, Finding};
 use crate::input::Input;
 use crate::show::{Output, plain};
+
+const MOST_FINDINGS_IN_A_FILE: usize = 100_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -127,10 +129,10 @@ impl Report {
 
     fn requests(&mut self, path: &Path, asks_per_hour: f64) -> Result<(), Failure> {
         let input = Input::read(Some(path))?;
-        let documents: Vec<_> = input::parse_each(&input.text).collect();
+        let first_two: Vec<_> = input.documents().take(2).collect();
         let is_vocabulary =
             |file: &playcall::Value| file["questions"].is_null() && !file["goals"].is_null();
-        match &documents[..] {
+        match &first_two[..] {
             _ if path.ends_with("agents.json") => self.agents(path),
             [Ok(only)] if is_vocabulary(&only.value) && path.is_file() => self.agents(path),
             [] => return Err(input.bad("there is no request in it")),
@@ -144,10 +146,14 @@ impl Report {
                 ));
             }
             _ => {
-                let mut estimates = Vec::new();
-                for document in documents {
-                    let Ok(document) =
-                        document.map_err(|bad| self.findings.push(input.bad(bad).into()))
+                let (mut largest, found_before) = (None::<Estimate>, self.findings.len());
+                for document in input.documents() {
+                    if self.findings.len() - found_before >= MOST_FINDINGS_IN_A_FILE {
+                        return Err(input.bad(format!(
+                            "checking stopped at {MOST_FINDINGS_IN_A_FILE} problems; mend those first"
+                        )));
+                    }
+                    let Ok(document) = document.map_err(|bad| self.findings.push(bad.into()))
                     else {
                         continue;
                     };
@@ -158,9 +164,9 @@ impl Report {
                             .iter()
                             .map(|problem| Finding::within(&input.name, &document, problem)),
                     );
-                    estimates.extend(found.estimate);
+                    let estimates = largest.into_iter().chain(found.estimate);
+                    largest = estimates.max_by_key(|estimate| estimate.input_tokens);
                 }
-                let largest = estimates.into_iter().max_by_key(|estimate| estimate.input_tokens);
                 self.estimates.extend(
                     largest.map(|estimate| {
                         (format!("the largest request of {}", input.name), estimate)

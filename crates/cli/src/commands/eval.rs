@@ -2,7 +2,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use playcall::eval::{Accuracy, Case, Evaluation, Miss, OrderBias, Report};
-use playcall::input::{self, Document};
 use playcall::{Config, Engine};
 
 use crate::args::millis;
@@ -24,13 +23,16 @@ pub struct Args {
 
 pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failure> {
     let input = Input::read(Some(&args.cases))?;
-    let case = |document: &Document| {
-        Case::from_value(&document.value, format!("line {}", document.line()))
-            .map_err(|problem| input.bad(document.locate(problem)))
+    let cases = || {
+        input.documents().map(|document| {
+            let document = document?;
+            Case::from_value(&document.value, format!("line {}", document.line()))
+                .map_err(|problem| input.bad(document.locate(problem)))
+        })
     };
-    let documents = input::parse_all(&input.text).map_err(|bad| input.bad(bad))?;
-    let cases: Vec<Case> = documents.iter().map(case).collect::<Result<_, _>>()?;
-    if cases.is_empty() {
+    // Mistakes are found before the model is loaded.
+    let count = cases().try_fold(0, |count, case| case.map(|_| count + 1))?;
+    if count == 0 {
         return Err(input.bad("there is no case in it"));
     }
     // Out of history, or `train` would learn from the test.
@@ -38,9 +40,9 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
     engine.ready();
     let evaluation = Evaluation::new(&engine, args.deadline);
     let mut evaluation = if args.one_order { evaluation.in_one_order() } else { evaluation };
-    show::progress(cases.len() as u64)
-        .wrap_iter(cases.iter())
-        .for_each(|case| evaluation.run(case));
+    for case in show::progress(count).wrap_iter(cases()) {
+        evaluation.run(&case?);
+    }
 
     let report = evaluation.report();
     if report.unanswered == report.accuracy.of {

@@ -2,12 +2,15 @@ use std::io::ErrorKind;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
+use playcall::json;
 use playcall::mock::{Mock, Script};
-use playcall::{Value, input, json};
 
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::show::Output;
+
+/// Its steps are all held at once.
+const LARGEST_SCRIPT: usize = 1024 * 1024;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,10 +57,9 @@ fn script(args: &Args) -> Result<Script, Failure> {
         return Script::from_value(&step).map_err(Failure::BadInput);
     };
     let input = Input::read(Some(path))?;
-    let documents = input::parse_all(&input.text).map_err(|bad| input.bad(bad))?;
-    let steps = documents.into_iter().flat_map(|document| match document.value {
-        Value::Array(steps) => steps,
-        step => vec![step],
-    });
-    Script::from_value(&steps.collect()).map_err(|problem| input.bad(problem))
+    if input.text.len() > LARGEST_SCRIPT {
+        return Err(input.bad("too large; the limit for a script is 1 MiB"));
+    }
+    let steps = input.documents().map(|step| Ok(step?.value)).collect::<Result<_, Failure>>()?;
+    Script::from_value(&steps).map_err(|problem| input.bad(problem))
 }

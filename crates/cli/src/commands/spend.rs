@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use jiff::SignedDuration;
-use playcall::{Config, Engine, Spending};
+use playcall::{Config, Engine, Spending, json};
 
 use crate::failure::Failure;
 use crate::show::{self, Output, plain};
@@ -22,11 +22,17 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
         engine.stop_spending(args.stop)?;
     }
     let guards = engine.spending()?;
-    if engine.is_spending_stopped()? {
+    let stopped = engine.is_spending_stopped()?;
+    if stopped {
         tracing::warn!("all spending is stopped; `playcall spend --resume` lets it go on");
     }
     let width = guards.iter().map(|spending| spending.guard.chars().count()).max().unwrap_or(0);
-    guards.iter().try_for_each(|spending| output.print(spending, || line(spending, width)))
+    for spending in &guards {
+        let mut fields = json!(spending);
+        fields["stopped"] = stopped.into();
+        output.print(&fields, || line(spending, width))?;
+    }
+    Ok(())
 }
 
 fn line(

@@ -70,24 +70,26 @@ pub fn run(args: &Args, config: &Config, output: &mut Output) -> Result<(), Fail
 }
 
 fn read(input: &Input, lessons: &mut Lessons) -> Result<(), Failure> {
-    let (mut torn, mut is_history) = (Vec::new(), false);
+    let (mut torn, mut is_history) = (None, false);
+    let mut torn_count = 0_u64;
     for row in input::parse_each(&input.text) {
         match row {
             Ok(row) => {
                 is_history |= row.value["at_ms"].is_number();
                 lessons.add(&row.value).map_err(|problem| input.bad(row.locate(problem)))?;
             }
-            Err(bad) => torn.push(bad),
+            Err(bad) => {
+                torn.get_or_insert(bad);
+                torn_count += 1;
+            }
         }
     }
     // A game that was killed leaves a torn line in its history. In a typed file it is a mistake.
-    match torn.first() {
+    match torn {
         Some(bad) if !is_history => return Err(input.bad(bad)),
-        Some(bad) => tracing::warn!(
-            "{}: {} torn, and passed over; the first is {bad}",
-            input.name,
-            torn.len()
-        ),
+        Some(bad) => {
+            tracing::warn!("{}: {torn_count} torn, and passed over; the first is {bad}", input.name)
+        }
         None => {}
     }
     Ok(())

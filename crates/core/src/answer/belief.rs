@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
-use super::{Pick, likeliest};
+use super::Pick;
 use crate::request::{Criteria, Question, Questions};
 
 /// What a model made of one question.
@@ -116,6 +116,11 @@ impl Belief {
         };
         Some(outcomes.into_iter().zip(spread.iter().map(|p| rounded(*p, 3))).collect())
     }
+}
+
+/// The place of the first of the highest.
+pub fn likeliest(chances: &[f64]) -> usize {
+    (0..chances.len()).fold(0, |best, at| if chances[at] > chances[best] { at } else { best })
 }
 
 pub(super) fn rounded(value: f64, decimals: u32) -> f64 {

@@ -6,7 +6,8 @@ pub(crate) mod picking;
 mod picks;
 
 pub(crate) use belief::Belief;
-pub use belief::{Beliefs, probabilities};
-pub use decided::{By, CallReport, Decided, How, Probabilities, Refusal, Why};
-pub use picking::likeliest;
+pub use belief::{Beliefs, likeliest, probabilities};
+pub use decided::{CallReport, Decided, Probabilities};
 pub use picks::{Pick, Picks};
+
+pub use crate::reason::{By, How, Refusal, Why};

@@ -1,9 +1,10 @@
 //! Turns what a model believes about one question into a pick.
 
-use super::belief::rounded;
-use super::{Belief, Pick, Refusal, Why};
-use crate::decision::Rules;
+use super::belief::{likeliest, rounded};
+use super::{Belief, Pick};
+use crate::reason::{Refusal, Why};
 use crate::request::{Criteria, Question};
+use crate::rules::Rules;
 
 /// A favourite this likely is taken without a draw.
 const OUTRIGHT: f64 = 0.70;
@@ -91,11 +92,6 @@ impl Picker<'_> {
 
 fn withdrawn() -> Refusal {
     Refusal::new(Why::Stale, "what the model picked has been withdrawn")
-}
-
-/// The place of the first of the highest.
-pub fn likeliest(chances: &[f64]) -> usize {
-    (0..chances.len()).fold(0, |best, at| if chances[at] > chances[best] { at } else { best })
 }
 
 /// A softmax at temperature 2 over log-probabilities, which is a square root.

@@ -34,7 +34,6 @@ impl Pick {
     }
 
     /// Its place among a question's outcomes: the options, yes then no, or the nearest level.
-    #[doc(hidden)]
     pub fn place(&self, question: &Question) -> Option<usize> {
         match self {
             Self::Choice(pick) => question.options().iter().position(|(id, _)| id == pick),

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::answer::{Refusal, Why};
 use crate::provider::{Failure, Fault};
+use crate::reason::{Refusal, Why};
 use crate::time::spoken;
 
 const FAILURES_TO_TRIP: u32 = 5;

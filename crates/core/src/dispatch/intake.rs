@@ -6,11 +6,10 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use crate::draw::{Draws, Purpose};
-use crate::message::Origin;
+use crate::origin::Origin;
 use crate::request::json::compact_len;
 use crate::request::{BadRequest, Criteria, ModelBrief, ModelRequest, Questions, Request, State};
 use crate::sanitize::{Removals, Sanitizer};
-use crate::scope::Scope;
 
 /// States with ever-changing keys would otherwise warn without end.
 const MOST_WARNINGS: usize = 256;
@@ -73,14 +72,9 @@ impl Intake {
         ))
     }
 
-    /// A state as a model would see it in a scope.
-    pub fn sanitized<T>(&self, mut state: Value, scope: &Scope<T>) -> Value {
-        self.sanitizer.clean(
-            &mut state,
-            &mut Questions::new(),
-            &scope.players,
-            scope.privacy.drops_text,
-        );
+    /// A state as a model would see it, in a scope that has these players and may drop `text`.
+    pub fn sanitized(&self, mut state: Value, players: &[String], drops_text: bool) -> Value {
+        self.sanitizer.clean(&mut state, &mut Questions::new(), players, drops_text);
         state
     }
 

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::time::Duration;
 
-use super::JobId;
-use crate::answer::{Refusal, Why};
-use crate::decision::Priority;
+use super::effect::JobId;
 use crate::provider::Profile;
+use crate::reason::{Refusal, Why};
+use crate::rules::Priority;
 use crate::time::millis;
 
 /// An idle provider that looks too slow is tried this often, or nobody would learn it had mended.

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use hashlink::LruCache;
 
-use crate::decision::Priority;
-use crate::message::ScopeInfo;
+use crate::origin::ScopeInfo;
+use crate::rules::Priority;
 
 const AT_ONCE: u32 = 4;
 const ONE_MORE_EVERY: Duration = Duration::from_secs(2);

@@ -5,9 +5,10 @@
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
-use super::{Bill, Cost, Guards, Unit};
-use crate::answer::{Refusal, Why};
-use crate::decision::Use;
+use super::{Bill, Guards, Unit};
+use crate::cost::Cost;
+use crate::reason::{Refusal, Why};
+use crate::uses::Use;
 
 const MINUTE: Duration = Duration::from_secs(60);
 const DAY_SECONDS: u64 = 24 * 60 * 60;

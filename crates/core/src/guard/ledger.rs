@@ -1,5 +1,6 @@
 //! The interface to the counters that processes share.
 
+use std::pin::Pin;
 use std::time::Duration;
 
 /// A named counter over a window of time, which is cut into equal slots.
@@ -49,6 +50,8 @@ pub struct Adjustment {
 pub struct LedgerError(pub String);
 
 /// Counters that change atomically. Each method gives up after `wait`.
+///
+/// A change must be stored by the time that its method returns, since a paid call starts then.
 pub trait Ledger: Send {
     /// Makes all of the charges, or none if any would pass its limit. Returns the slot that each
     /// went to: its bucket's present one, or the latest in use if that is later.
@@ -63,4 +66,34 @@ pub trait Ledger: Send {
 
     /// Each slot that counts and its amount, earliest first.
     fn read(&mut self, bucket: &Bucket, wait: Duration) -> Result<Vec<(u64, u64)>, LedgerError>;
+}
+
+/// An answer that an [`AsyncLedger`] has yet to give.
+pub type LedgerFuture<'a, T> = Pin<Box<dyn Future<Output = Result<T, LedgerError>> + Send + 'a>>;
+
+/// A [`Ledger`] that may answer later, for a host that cannot block.
+///
+/// The engine polls each future itself, with no runtime, and one at a time. It drops one that is
+/// still pending after `wait`, and counts that as a failure.
+pub trait AsyncLedger: Send {
+    /// As [`Ledger::reserve`]. The paid call starts only once this has finished.
+    fn reserve<'a>(
+        &'a mut self,
+        charges: &'a [Charge],
+        wait: Duration,
+    ) -> LedgerFuture<'a, Option<Vec<u64>>>;
+
+    /// As [`Ledger::adjust`].
+    fn adjust<'a>(
+        &'a mut self,
+        adjustments: &'a [Adjustment],
+        wait: Duration,
+    ) -> LedgerFuture<'a, ()>;
+
+    /// As [`Ledger::read`].
+    fn read<'a>(
+        &'a mut self,
+        bucket: &'a Bucket,
+        wait: Duration,
+    ) -> LedgerFuture<'a, Vec<(u64, u64)>>;
 }

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bucket, Charge, Cost};
-use crate::decision::Use;
+use super::{Bucket, Charge};
+use crate::cost::Cost;
 use crate::money::Usd;
+use crate::uses::Use;
 
 /// The limits on paid providers.
 #[derive(Clone, Debug, PartialEq)]
@@ -115,12 +116,26 @@ pub(super) struct Window {
 
 const MINUTE: Window = Window { slot_seconds: 1, earlier_slots: 60, slots_kept: 120 };
 const HOUR: Window = Window { slot_seconds: 60, earlier_slots: 60, slots_kept: 120 };
-const UTC_DAY: Window = Window { slot_seconds: 24 * 60 * 60, earlier_slots: 0, slots_kept: 62 };
+pub(super) const UTC_DAY: Window =
+    Window { slot_seconds: 24 * 60 * 60, earlier_slots: 0, slots_kept: 62 };
+
+impl Window {
+    pub(super) fn bucket(self, name: String, utc: Duration) -> Bucket {
+        let slot = (utc.as_secs() / self.slot_seconds).min(Charge::LARGEST);
+        Bucket {
+            name,
+            slot,
+            counts_from: slot.saturating_sub(self.earlier_slots),
+            keep_from: slot.saturating_sub(self.slots_kept),
+        }
+    }
+}
 
 /// One limit on one bucket.
 #[derive(Clone, Debug)]
 pub(super) struct Guard {
-    /// Its key in the config, which is also its bucket's name in every ledger.
+    /// Its key in the config. It is also its bucket's name in ledgers that users have stored, so
+    /// rewording it would forget their spending.
     pub(super) name: String,
     pub(super) unit: Unit,
     window: Window,
@@ -130,13 +145,7 @@ pub(super) struct Guard {
 
 impl Guard {
     pub(super) fn bucket(&self, utc: Duration) -> Bucket {
-        let slot = (utc.as_secs() / self.window.slot_seconds).min(Charge::LARGEST);
-        Bucket {
-            name: self.name.clone(),
-            slot,
-            counts_from: slot.saturating_sub(self.window.earlier_slots),
-            keep_from: slot.saturating_sub(self.window.slots_kept),
-        }
+        self.window.bucket(self.name.clone(), utc)
     }
 
     /// How long until what a slot holds stops counting.

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::Unit;
 use super::limits::Guard;
-use super::{Guards, Ledger, LedgerError, Unit};
-use crate::answer::{Refusal, Why};
+use crate::reason::{Refusal, Why};
 use crate::time::millis;
 
 /// How one guard stands. Amounts include what is reserved for calls in flight.
@@ -27,32 +27,23 @@ pub struct Spending {
     pub clears_in_ms: u64,
 }
 
-impl Guards {
-    /// Reads how every shared guard stands.
-    pub fn report(
-        &self,
-        ledger: &mut dyn Ledger,
-        utc: Duration,
-        wait: Duration,
-    ) -> Result<Vec<Spending>, LedgerError> {
-        let read = |guard: Guard| {
-            let slots = ledger.read(&guard.bucket(utc), wait)?;
-            let (spent, unit) = (total(&slots), guard.unit);
-            let last = slots.iter().rfind(|(_, amount)| *amount > 0);
-            Ok(Spending {
-                unit,
-                spent: unit.in_wholes(spent),
-                limit: guard.limit.map(|limit| unit.in_wholes(limit)),
-                left: guard.limit.map(|limit| unit.in_wholes(limit.saturating_sub(spent))),
-                clears_in_ms: last.map_or(0, |(slot, _)| millis(guard.clears_in(*slot, utc))),
-                guard: guard.name,
-            })
-        };
-        self.all().into_iter().map(read).collect()
+impl Spending {
+    /// How a guard stands whose bucket holds these slots.
+    pub(super) fn of(guard: Guard, slots: &[(u64, u64)], utc: Duration) -> Self {
+        let (spent, unit) = (total(slots), guard.unit);
+        let last = slots.iter().rfind(|(_, amount)| *amount > 0);
+        Self {
+            unit,
+            spent: unit.in_wholes(spent),
+            limit: guard.limit.map(|limit| unit.in_wholes(limit)),
+            left: guard.limit.map(|limit| unit.in_wholes(limit.saturating_sub(spent))),
+            clears_in_ms: last.map_or(0, |(slot, _)| millis(guard.clears_in(*slot, utc))),
+            guard: guard.name,
+        }
     }
 }
 
-fn total(slots: &[(u64, u64)]) -> u64 {
+pub(super) fn total(slots: &[(u64, u64)]) -> u64 {
     slots.iter().fold(0, |sum, (_, amount)| sum.saturating_add(*amount))
 }
 

@@ -1,8 +1,8 @@
 use std::time::Duration;
 
-use super::Usage;
-use crate::decision::Rules;
+use crate::cost::Usage;
 use crate::request::{ModelRequest, json};
+use crate::rules::Rules;
 
 /// What a provider expects of a request before it is made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,8 +32,7 @@ impl Assessment {
         Self { most_tokens: Some(tokens), ..self }
     }
 
-    /// What is reserved for this request.
-    #[doc(hidden)]
+    /// The tokens that a paid provider reserves for this request.
     pub fn most_tokens(&self, request: &ModelRequest) -> Usage {
         // Each digit and comma of a list of numbers is a token, so nothing less is a bound.
         let by_bytes = || json::compact_len(request) as u64 + Self::OVERHEAD_TOKENS;

@@ -1,22 +1,39 @@
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::{Failure, Reply};
-use crate::decision::Priority;
 use crate::request::ModelRequest;
+use crate::rules::Priority;
+use crate::time::nanos;
 
 type Respond = Box<dyn FnOnce(Result<Reply, Failure>) + Send>;
 
-/// A call that the dispatcher wants made, before the driver has given it a way back.
+/// A call that the dispatcher wants made, before the worker has given it a way back.
 #[derive(Debug)]
 pub struct Order {
     pub(crate) request: Arc<ModelRequest>,
     pub(crate) priority: Priority,
     pub(crate) started: Duration,
-    pub(crate) timeout: Duration,
-    pub(crate) abandoned: Arc<AtomicBool>,
+    pub(crate) signals: Arc<CallSignals>,
+}
+
+/// What the dispatcher can still tell a provider once a call has started.
+#[derive(Debug, Default)]
+pub(crate) struct CallSignals {
+    timeout_nanos: AtomicU64,
+    abandoned: AtomicBool,
+}
+
+impl CallSignals {
+    pub(crate) fn set_timeout(&self, timeout: Duration) {
+        self.timeout_nanos.store(nanos(timeout), Ordering::Relaxed);
+    }
+
+    pub(crate) fn abandon(&self) {
+        self.abandoned.store(true, Ordering::Relaxed);
+    }
 }
 
 impl Order {
@@ -48,18 +65,20 @@ impl Call {
         self.order.started
     }
 
-    /// How long after the start the engine stops listening.
+    /// How long after the start the engine stops listening. It grows if an ask with a later
+    /// deadline joins the call, so read it again before giving up.
     pub fn timeout(&self) -> Duration {
-        self.order.timeout
+        Duration::from_nanos(self.order.signals.timeout_nanos.load(Ordering::Relaxed))
     }
 
     /// Whether every ticket waiting for it has ended. Work that is free to stop should then stop;
     /// a call that is paid for anyway should finish, so that its true cost is known.
     pub fn is_abandoned(&self) -> bool {
-        self.order.abandoned.load(Ordering::Relaxed)
+        self.order.signals.abandoned.load(Ordering::Relaxed)
     }
 
-    /// Hands back the result.
+    /// Hands back the result. Under a pumped host the engine takes it at once, and may start this
+    /// provider's next call before returning, so hold no lock that `start` needs.
     pub fn finish(mut self, result: Result<Reply, Failure>) {
         if let Some(respond) = self.respond.take() {
             respond(result);
@@ -70,7 +89,11 @@ impl Call {
 impl Drop for Call {
     fn drop(&mut self) {
         if let Some(respond) = self.respond.take() {
-            respond(Err(Failure::lost("the provider dropped the call")));
+            respond(Err(if std::thread::panicking() {
+                Failure::panicked()
+            } else {
+                Failure::lost("the provider dropped the call")
+            }));
         }
     }
 }

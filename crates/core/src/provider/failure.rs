@@ -1,7 +1,7 @@
 use std::time::Duration;
 
-use crate::answer::{Refusal, Why};
-use crate::provider::Fault::*;
+use self::Fault::*;
+use crate::reason::{Refusal, Why};
 
 /// Why a call brought no reply. The message is shown and recorded, so it must hold no key.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,6 +21,7 @@ pub(crate) enum Fault {
     OutOfCredit,
     TimedOut,
     Abandoned,
+    Panicked,
 }
 
 impl Failure {
@@ -63,6 +64,11 @@ impl Failure {
         Self::new(Abandoned, "nobody waits for the answer")
     }
 
+    /// It may have been sent, so it is charged. It would panic again, so it is not retried.
+    pub(super) fn panicked() -> Self {
+        Self::new(Panicked, "the provider panicked")
+    }
+
     /// The provider asked not to be called for this long. An hour is the most that counts.
     #[must_use]
     pub fn retry_after(self, wait: Duration) -> Self {
@@ -70,20 +76,20 @@ impl Failure {
         Self { retry_after: Some(wait.min(Duration::from_secs(60 * 60))), ..self }
     }
 
-    /// The same failure, of a call that the vendor may have done part of.
+    /// The same failure, of a call that the vendor may have done part of. It is charged at its
+    /// upper bound.
     #[must_use]
-    #[doc(hidden)]
     pub fn partly_done(self) -> Self {
         Self { fault: if self.may_be_billed() { self.fault } else { Lost }, ..self }
     }
 
     pub(crate) fn may_be_billed(&self) -> bool {
-        matches!(self.fault, Lost | TimedOut | Abandoned)
+        matches!(self.fault, Lost | TimedOut | Abandoned | Panicked)
     }
 
     pub(crate) fn refusal(&self) -> Refusal {
         let why = match self.fault {
-            Transient | Lost | Refused | Denied => Why::Error,
+            Transient | Lost | Refused | Denied | Panicked => Why::Error,
             OutOfCredit => Why::Budget,
             TimedOut | Abandoned => Why::Slow,
         };

@@ -1,24 +1,7 @@
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::cost::Usage;
 use crate::money::Usd;
-
-/// The tokens that a call used.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Usage {
-    /// Tokens read.
-    pub input_tokens: u64,
-    /// Tokens written.
-    pub output_tokens: u64,
-}
-
-impl Usage {
-    /// So many tokens read, and so many written.
-    pub const fn new(input_tokens: u64, output_tokens: u64) -> Self {
-        Self { input_tokens, output_tokens }
-    }
-}
 
 /// What a model said. The engine validates it, so pass on what came.
 #[derive(Clone, Debug, Default, PartialEq)]

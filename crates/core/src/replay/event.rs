@@ -8,37 +8,10 @@ use serde_json::Value;
 
 use super::fingerprint::Fingerprint;
 use crate::answer::Decided;
-use crate::message::{Ending, Moment, ScopeInfo};
-use crate::request::Request;
-
-/// A place in a run: a frame, and how many times it had been ticked.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(from = "[u64; 3]", into = "[u64; 3]")]
-pub(crate) struct Point {
-    pub(crate) moment: Moment,
-    pub(crate) ticks: u64,
-}
-
-impl From<[u64; 3]> for Point {
-    fn from([epoch, frame, ticks]: [u64; 3]) -> Self {
-        Self { moment: Moment { epoch, frame }, ticks }
-    }
-}
-
-impl From<Point> for [u64; 3] {
-    fn from(Point { moment, ticks }: Point) -> Self {
-        [moment.epoch, moment.frame, ticks]
-    }
-}
-
-/// What ended an ask.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Via {
-    Tick,
-    Wait,
-    Cancel,
-}
+use crate::message::Ending;
+use crate::origin::{Origin, Point, ScopeInfo, Via};
+use crate::request::{Request, held_bytes};
+use crate::time::nanos;
 
 /// One line of a recording.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -65,6 +38,9 @@ pub(super) enum What {
         n: u64,
         kind: String,
         parts: Fingerprint,
+        /// Whether the scope refused it at once, which an agent acts on.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        refused: bool,
     },
     Landed {
         n: u64,
@@ -106,11 +82,12 @@ impl Draft {
         Self::new(scope, Point::default(), What::Clock(nanos(now)))
     }
 
-    pub(crate) fn asked(origin: &crate::message::Origin, at: Point, request: &Request) -> Self {
+    pub(crate) fn asked(origin: &Origin, at: Point, request: &Request, refused: bool) -> Self {
         let what = What::Asked {
             n: origin.number,
             kind: origin.kind.to_owned(),
             parts: Fingerprint::default(),
+            refused,
         };
         Self {
             asked: Some(Box::new((request.clone(), origin.agent.clone()))),
@@ -131,9 +108,14 @@ impl Draft {
         )
     }
 
+    /// Whether it shows that play has begun, which opening a scope or reading its clock does not.
+    pub fn is_play(&self) -> bool {
+        !matches!(self.event.what, What::Opened { .. } | What::Clock(_))
+    }
+
     /// Roughly the memory that it holds beyond its own size.
     pub fn size(&self) -> usize {
-        self.asked.as_ref().map_or(0, |asked| asked.0.size())
+        self.asked.as_ref().map_or(0, |asked| held_bytes(&asked.0))
     }
 
     /// Parses and hashes its request, if it has one.
@@ -143,8 +125,4 @@ impl Draft {
         }
         self.event
     }
-}
-
-fn nanos(time: Duration) -> u64 {
-    u64::try_from(time.as_nanos()).unwrap_or(u64::MAX)
 }

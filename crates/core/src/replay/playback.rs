@@ -5,11 +5,10 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::event::{Point, Via};
 use super::fingerprint::Fingerprint;
 use super::{Divergence, Replay, Track};
 use crate::answer::{Decided, How, Refusal, Why};
-use crate::message::{Moment, Origin};
+use crate::origin::{Moment, Origin, Point, Via};
 use crate::request::{Questions, Request};
 
 const NO_SUCH_SCOPE: &str = "the recording has no such scope";
@@ -60,6 +59,11 @@ impl Playback {
 
     pub(crate) fn inputs(&mut self, now: Moment, call: u64) -> Option<Value> {
         self.track.inputs.remove(&(now, call))
+    }
+
+    /// Whether the scope refused this ask at once in the recording. Call it before `ask`.
+    pub(crate) fn was_refused(&self, number: u64) -> bool {
+        self.track.asks.get(&number).is_some_and(|asked| asked.refused)
     }
 
     pub(crate) fn ask(&mut self, origin: &Origin, request: &Request) {

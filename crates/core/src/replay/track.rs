@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::event::{Event, Point, Via, What};
+use super::event::{Event, What};
 use super::fingerprint::Fingerprint;
 use crate::answer::Decided;
-use crate::message::Moment;
+use crate::origin::{Moment, Point, Via};
 
 /// All that one scope did.
 #[derive(Debug, Default)]
@@ -28,6 +28,7 @@ pub(super) struct Asked {
     pub(super) moment: Moment,
     pub(super) kind: String,
     pub(super) parts: Fingerprint,
+    pub(super) refused: bool,
 }
 
 #[derive(Debug)]
@@ -57,8 +58,8 @@ impl Tracks {
             What::Opened { name, seed } => track.opened = Some((name, seed)),
             What::Tick(nanos) => _ = track.times.insert(at, Duration::from_nanos(nanos)),
             What::Clock(nanos) => track.clock_readings.push_back(Duration::from_nanos(nanos)),
-            What::Asked { n, kind, parts } => {
-                _ = track.asks.insert(n, Asked { moment: at.moment, kind, parts })
+            What::Asked { n, kind, parts, refused } => {
+                _ = track.asks.insert(n, Asked { moment: at.moment, kind, parts, refused })
             }
             What::Landed { n, via, decided } => {
                 _ = track.landings.insert(n, Landed { at, via, decided })

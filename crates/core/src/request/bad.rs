@@ -20,9 +20,8 @@ impl BadRequest {
         self
     }
 
-    /// The same problem in a file that holds only `field`.
+    /// Undoes [`within`](Self::within), for a problem in a file that holds only `field`.
     #[must_use]
-    #[doc(hidden)]
     pub fn outside(mut self, field: &str) -> Self {
         if self.path.first().is_some_and(|first| first == field) {
             self.path.remove(0);

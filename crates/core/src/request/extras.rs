@@ -1,13 +1,14 @@
 //! What a kind can add to a request for models that the plain questions do not suit.
 
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::Value;
 
 use super::{Question, State};
-use crate::answer::Refusal;
+use crate::reason::Refusal;
 
 /// A compact form of one question, which a small model reads in place of the whole request.
 #[derive(Clone, Debug, Default)]
@@ -99,7 +100,9 @@ impl Prompt {
     }
 
     pub(crate) fn check(&self, object: &Value) -> Result<(), String> {
-        (self.check)(object)
+        // This is the game's code, on the worker, which must outlive it.
+        catch_unwind(AssertUnwindSafe(|| (self.check)(object)))
+            .unwrap_or_else(|_| Err("the prompt's check panicked".to_owned()))
     }
 }
 

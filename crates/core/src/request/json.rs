@@ -11,6 +11,10 @@ use serde_json::{Map, Value};
 
 use super::{BadRequest, limits};
 
+/// A parsed value takes some forty times the two bytes that it can be written in. This is several
+/// times what the largest request can hold.
+const MOST_VALUES: usize = 1_000_000;
+
 /// A problem in a text, with the line it is on.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {problem}")]
@@ -69,40 +73,87 @@ pub fn parse(text: &str) -> Result<Document<'_>, BadLine> {
     Ok(Document { value: read_value(source, 1)?, source, first_line: 1 })
 }
 
-/// Reads every JSON value of a text: one, JSON Lines, or several pretty-printed ones.
+/// Reads every JSON value of a text: one, JSON Lines, or several pretty-printed ones. All are held
+/// at once, so for a large text use [`parse_each`].
 pub fn parse_all(text: &str) -> Result<Vec<Document<'_>>, BadLine> {
     parse_each(text).collect()
 }
 
-/// The same, carrying on past a value that is broken.
+/// The same, one value at a time, and carrying on past one that is broken. A list at the top stands
+/// for its items, so `[A, B]` reads as `A` and then `B`.
 pub fn parse_each(text: &str) -> impl Iterator<Item = Result<Document<'_>, BadLine>> {
-    let (mut rest, mut line) = (text, 1);
-    std::iter::from_fn(move || {
-        // Files joined with `cat` keep each one's byte order mark.
-        let next = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-        let first_line = line + line_breaks(&rest[..rest.len() - next.len()]);
-        let source;
-        (source, rest) = next.split_at(first_value_len(next));
-        line = first_line + line_breaks(source);
-        (!next.is_empty())
-            .then(|| Ok(Document { value: read_value(source, first_line)?, source, first_line }))
-    })
+    Documents { rest: text, line: 1, is_in_a_list: false }
+}
+
+struct Documents<'a> {
+    rest: &'a str,
+    line: usize,
+    is_in_a_list: bool,
+}
+
+impl<'a> Documents<'a> {
+    fn take(&mut self, bytes: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(bytes);
+        (self.rest, self.line) = (rest, self.line + line_breaks(taken));
+        taken
+    }
+
+    /// Passes over what lies between two values.
+    fn find_next_value(&mut self) {
+        loop {
+            // Files joined with `cat` keep each one's byte order mark.
+            let next = self.rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+            self.take(self.rest.len() - next.len());
+            self.is_in_a_list = match (self.is_in_a_list, next.chars().next()) {
+                // A broken list is read as one value, to find where it breaks.
+                (false, Some('[')) if sound_value_len(next).is_some() => true,
+                (true, Some(',')) => true,
+                (true, Some(']')) => false,
+                _ => return,
+            };
+            self.take(1);
+        }
+    }
+}
+
+impl<'a> Iterator for Documents<'a> {
+    type Item = Result<Document<'a>, BadLine>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.find_next_value();
+        if self.rest.is_empty() {
+            return None;
+        }
+        let first_line = self.line;
+        let source = self.take(first_value_len(self.rest));
+        Some(read_value(source, first_line).map(|value| Document { value, source, first_line }))
+    }
+}
+
+fn sound_value_len(text: &str) -> Option<usize> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<de::IgnoredAny>();
+    values.next()?.ok().map(|_| values.byte_offset())
 }
 
 /// How much of `text` its first value takes, or is meant to if it is broken.
 fn first_value_len(text: &str) -> usize {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<de::IgnoredAny>();
-    if let Some(Ok(_)) = values.next() {
-        return values.byte_offset();
+    if let Some(length) = sound_value_len(text) {
+        return length;
     }
-    // A line that opens at the margin starts the next value, so a cut-off one is blamed itself.
-    text.find("\n{").unwrap_or(text.len())
+    // A line that opens at the margin starts the next value, so a cut-off one is blamed itself. In
+    // a list, such lines are its items.
+    let is_a_list_of_objects =
+        text.strip_prefix('[').is_some_and(|items| items.trim_start().starts_with('{'));
+    match text.find("\n{") {
+        Some(next) if !is_a_list_of_objects => next,
+        _ => text.len(),
+    }
 }
 
 fn read_value(source: &str, first_line: usize) -> Result<Value, BadLine> {
-    let mut path = Vec::new();
+    let (mut path, mut values_left) = (Vec::new(), MOST_VALUES);
     let mut reader = serde_json::Deserializer::from_str(source.trim_end());
-    let read = Strict { path: &mut path }.deserialize(&mut reader);
+    let read = Strict { path: &mut path, values_left: &mut values_left }.deserialize(&mut reader);
     read.and_then(|value| reader.end().map(|()| value)).map_err(|error| {
         let place = format!(" at line {} column {}", error.line(), error.column());
         let cause = error.to_string().replace(&place, "");
@@ -121,6 +172,7 @@ fn read_value(source: &str, first_line: usize) -> Result<Value, BadLine> {
 /// Builds a value, leaving in `path` the way to the field being read when an error struck.
 struct Strict<'p> {
     path: &'p mut Vec<String>,
+    values_left: &'p mut usize,
 }
 
 impl Strict<'_> {
@@ -138,6 +190,13 @@ impl<'de> DeserializeSeed<'de> for Strict<'_> {
     type Value = Value;
 
     fn deserialize<D: de::Deserializer<'de>>(self, reader: D) -> Result<Value, D::Error> {
+        let Some(left) = self.values_left.checked_sub(1) else {
+            self.path.clear();
+            let problem =
+                format!("too large; the limit is {MOST_VALUES} values in one piece of JSON");
+            return Err(de::Error::custom(problem));
+        };
+        *self.values_left = left;
         reader.deserialize_any(self)
     }
 }
@@ -178,7 +237,8 @@ impl<'de> Visitor<'de> for Strict<'_> {
         let mut items = Vec::new();
         loop {
             self.path.push(items.len().to_string());
-            let item = access.next_element_seed(Strict { path: self.path })?;
+            let item = access
+                .next_element_seed(Strict { path: self.path, values_left: self.values_left })?;
             self.path.pop();
             match item {
                 Some(item) => items.push(item),
@@ -196,7 +256,8 @@ impl<'de> Visitor<'de> for Strict<'_> {
             if repeated {
                 return Err(de::Error::custom("this key is given twice"));
             }
-            let value = access.next_value_seed(Strict { path: self.path })?;
+            let value = access
+                .next_value_seed(Strict { path: self.path, values_left: self.values_left })?;
             fields.extend(self.path.pop().map(|key| (key, value)));
         }
         Ok(Value::Object(fields))

@@ -22,7 +22,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::answer::{Refusal, Why};
+use crate::reason::{Refusal, Why};
 
 /// A request as the game made it: not yet checked or sanitized.
 #[derive(Clone, Debug)]
@@ -80,17 +80,17 @@ impl Request {
         self
     }
 
-    /// Makes it `bad` if its state is more than this many bytes once sanitized.
+    /// Makes it `bad` if its state is more than this many bytes once sanitized. A server can so
+    /// bound what one stranger's ask costs.
     #[must_use]
-    #[doc(hidden)]
     pub fn state_limit(mut self, bytes: usize) -> Self {
         self.extras.state_limit = Some(bytes);
         self
     }
 
-    /// Keeps it from every model. It is still paced, checked and recorded, and then ends this way.
+    /// Keeps it from every model and understudy, for a rule of your own that it breaks. It is
+    /// still paced, checked and recorded, and then the floor answers with this reason.
     #[must_use]
-    #[doc(hidden)]
     pub fn refused(mut self, why: Why, message: impl Into<String>) -> Self {
         self.extras.refusal = Some(Refusal::new(why, message));
         self
@@ -108,12 +108,6 @@ impl Request {
         self.checked_state().map(drop)
     }
 
-    /// Roughly the memory that this request holds of its own.
-    #[doc(hidden)]
-    pub fn size(&self) -> usize {
-        self.state.len()
-    }
-
     pub(crate) fn checked_state(&self) -> Result<Value, BadRequest> {
         let state = self.state.parse()?;
         self.questions.check()?;
@@ -126,6 +120,11 @@ impl Request {
         }
         Ok(state)
     }
+}
+
+/// Roughly the memory that a request holds of its own. Its questions are usually shared.
+pub fn held_bytes(request: &Request) -> usize {
+    request.state.len()
 }
 
 /// A request as a model sees it: checked, sanitized, and holding only questions worth asking.

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use crate::message::Moment;
-use crate::replay::Point;
+use crate::origin::{Moment, Point};
 
 #[derive(Debug, Default)]
 pub(super) struct Clock {
@@ -45,10 +44,10 @@ impl Clock {
         self.last_tick.is_some()
     }
 
-    /// A scope that has never been ticked goes by the driver's clock.
-    pub(super) fn follow(&mut self, driver_now: Duration) {
+    /// A scope that has never been ticked goes by the host's clock.
+    pub(super) fn follow(&mut self, host_now: Duration) {
         if !self.has_ticked() {
-            self.now = self.now.max(driver_now);
+            self.now = self.now.max(host_now);
         }
     }
 

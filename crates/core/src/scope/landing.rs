@@ -1,11 +1,8 @@
-//! The last step of an ask, which runs the game's own code and so happens outside any lock.
-
-use serde_json::Value;
+//! The last step of an ask, which needs the game's own floor and so happens outside any lock.
 
 use crate::answer::{By, Decided, How, Pick, Picks};
-use crate::decision::Decision;
-use crate::message::{AskId, Ending};
-use crate::replay::{Point, Via};
+use crate::message::Ending;
+use crate::origin::{AskId, Point, Via};
 use crate::request::Questions;
 
 /// An ask that has ended and awaits its floor.
@@ -20,18 +17,19 @@ pub struct Landing {
 }
 
 impl Landing {
-    /// Merges in the kind's floor. Returns what the game is told, and what history is.
-    pub fn conclude<D: Decision>(self, decision: &D) -> (Decided<D::Answer>, Ending) {
+    /// The questions, less the options withdrawn since the ask.
+    pub fn legal(&self) -> &Questions {
+        &self.legal
+    }
+
+    /// Merges in the kind's floor. A replay has the floor's picks already, but its floor is still
+    /// run, since that may draw from the game's own generator.
+    pub fn with_floor(self, floor: &Picks) -> Ending {
         let Self { ask, at, via, legal, mut decided } = self;
-        // A replay has the floor's picks already. It still runs the floor, which may draw from the
-        // game's own generator.
-        let floor = decision.floor(&legal);
         if decided.how != How::Replayed {
-            merge(&mut decided, &legal, &floor);
+            merge(&mut decided, &legal, floor);
         }
-        let answer = decision.answer(&decided);
-        let detail: Option<Value> = decision.record(&answer);
-        (decided.clone().with_answer(answer), Ending { ask, at, via, decided, detail })
+        Ending { ask, at, via, decided, detail: None }
     }
 }
 

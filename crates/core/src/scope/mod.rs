@@ -1,15 +1,13 @@
 //! The game's side: open tickets, their deadlines, and the moments at which answers land.
 
 mod clock;
-mod cover;
 mod landing;
 mod pace;
 mod pending;
 mod tape;
 mod totals;
+mod understudies;
 
-pub use cover::Cover;
-pub(crate) use cover::Role;
 pub use landing::Landing;
 pub use pace::Pace;
 pub use totals::Totals;
@@ -18,24 +16,29 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::answer::{Decided, Picks, Refusal, Why};
-use crate::decision::{Rules, Use};
-use crate::dispatch::Chain;
-use crate::message::{Origin, Outcome, ScopeInfo, Submission, TimeAllowed, Verdict};
+use serde_json::Value;
+
+use crate::answer::{Decided, Picks};
+use crate::message::{Outcome, Submission, TimeAllowed, Verdict};
 use crate::money::Usd;
-use crate::replay::{Draft, Via};
+use crate::origin::{Origin, ScopeInfo, Via};
+use crate::reason::{Refusal, Why};
+use crate::replay::{Draft, Playback, Replay, Track};
 use crate::request::Request;
+use crate::route::Route;
+use crate::rules::Rules;
 use crate::time::millis;
+use crate::uses::Use;
 use clock::Clock;
-use cover::Opening;
 use pace::Pacer;
 use pending::Pending;
-use tape::Tape;
+use tape::{Mode, Tape};
 use totals::Tally;
+use understudies::{FirstStage, StandIn};
 
 /// What a scope is told of a new ask.
 #[derive(Debug)]
-pub struct Ask {
+pub struct NewAsk {
     /// The kind's name.
     pub kind: &'static str,
     /// What the kind uses a model for.
@@ -48,14 +51,26 @@ pub struct Ask {
     pub request: Request,
     /// The rules, with the engine's defaults filled in.
     pub rules: Rules,
-    /// The deadline if the rules set none.
-    pub default_deadline: Duration,
-    /// Why the driver cannot take the ask, if it cannot.
+    /// Why the engine cannot take the ask to a model, if it cannot.
     pub refusal: Option<Refusal>,
-    /// The understudy, if the use has one.
-    pub cover: Option<Cover>,
-    /// The time on the driver's clock.
+    /// The time on the host's clock.
     pub at: Duration,
+}
+
+/// An ask that a scope has opened.
+#[derive(Debug)]
+pub struct Opened {
+    /// For the dispatcher. It goes even if the scope has settled the ask, for the record.
+    pub submission: Submission,
+    /// Whether it was kept from the models at once, as by the pace.
+    pub was_refused: bool,
+}
+
+/// What a new ask goes on to.
+enum Start {
+    ToTheModels,
+    Answered(Box<Outcome>),
+    Refused(Refusal),
 }
 
 /// What a scope keeps from models and from history, beyond what the engine does.
@@ -67,7 +82,7 @@ pub struct Privacy {
     pub unrecorded: bool,
 }
 
-/// One match, room or client. `T` is what the driver keeps with each ticket.
+/// One match, room or client. `T` is what the engine keeps with each ticket.
 ///
 /// Feed it with [`ask`](Self::ask), [`deliver`](Self::deliver) and [`tick`](Self::tick), and drain
 /// it with [`land_due`](Self::land_due).
@@ -83,8 +98,8 @@ pub struct Scope<T> {
     pacer: Option<Pacer>,
     tally: Tally,
     tape: Tape,
-    pub(crate) players: Arc<[String]>,
-    pub(crate) privacy: Privacy,
+    players: Arc<[String]>,
+    privacy: Privacy,
 }
 
 impl<T> Scope<T> {
@@ -122,9 +137,19 @@ impl<T> Scope<T> {
         }
     }
 
-    /// Sets the providers that serve a use, in place of the engine's.
-    pub fn set_route(&mut self, used_for: Use, chain: Option<Chain>) {
-        Arc::make_mut(&mut self.info).routes[used_for as usize] = chain;
+    /// Sets who answers a use.
+    pub fn set_route(&mut self, used_for: Use, route: Arc<Route>) {
+        Arc::make_mut(&mut self.info).routes[used_for as usize] = route;
+    }
+
+    /// The names that the sanitizer scrubs.
+    pub fn players(&self) -> &[String] {
+        &self.players
+    }
+
+    /// What it keeps from models and from history.
+    pub fn privacy(&self) -> Privacy {
+        self.privacy
     }
 
     /// How long until `land_due` will have something to land, if no outcome comes first.
@@ -138,20 +163,20 @@ impl<T> Scope<T> {
         self.tally.totals()
     }
 
-    /// Opens a ticket. The submission goes to the dispatcher, even if refused, for the record.
-    pub fn ask(&mut self, ask: Ask, payload: T) -> Submission {
-        let Ask { kind, used_for, agent, current, mut request, rules, at, .. } = ask;
+    /// Opens a ticket.
+    pub fn ask(&mut self, ask: NewAsk, payload: T) -> Opened {
+        let NewAsk { kind, used_for, agent, current, mut request, rules, refusal, at } = ask;
         request.extras.drops_text = self.privacy.drops_text;
         request.extras.unrecorded |= self.privacy.unrecorded;
         if self.tape.playback().is_none() {
             self.clock.follow(at);
         }
         self.tally.counts.asked += 1;
-        let (number, now) = (self.tally.counts.asked, self.clock.now);
-        let (scope, moment) = (self.info.clone(), self.clock.moment);
-        let origin = Origin { scope, number, kind, agent, moment, at };
+        let (number, scope, moment) =
+            (self.tally.counts.asked, self.info.clone(), self.clock.moment);
+        let origin = Origin { scope, number, kind, used_for, agent, moment, at };
 
-        let time = self.time_allowed(&rules, ask.default_deadline);
+        let time = self.time_allowed(&rules, origin.route().default_deadline());
         let frames_alone = rules.within.is_none() && rules.deadline_frames.is_some();
         let mut pending = Pending {
             payload,
@@ -160,43 +185,72 @@ impl<T> Scope<T> {
             asked: request.questions.clone(),
             legal: request.questions.clone(),
             current,
-            asked_at: now,
+            asked_at: self.clock.now,
             within: (!frames_alone).then_some(time.longest),
             longest: time.longest,
             outcome: None,
-            reserve: None,
+            stand_in: None,
         };
-        self.tape.note(|| Draft::asked(&origin, self.clock.point(), &request));
-        let players = self.players.clone();
+        let mut submission =
+            Submission { origin, request, rules, players: self.players.clone(), time: None };
+        let Submission { origin, request, .. } = &submission;
         if let Some(playback) = self.tape.playback() {
-            playback.ask(&origin, &request);
+            let was_refused = playback.was_refused(number);
+            playback.ask(origin, request);
             self.pending.insert(number, pending);
-            return Submission { origin, used_for, request, rules, players, time: None };
+            return Opened { submission, was_refused };
         }
+
         self.by_time.extend(pending.due_time().map(|due| (due, number)));
         self.by_frame.extend(pending.due_frame().map(|due| (due, number)));
-
-        // Guides and chat have a pace of their own.
-        let is_paced = ask.refusal.is_none() && !matches!(used_for, Use::Guides | Use::Chat);
-        let too_soon = self
-            .pacer
-            .as_mut()
-            .filter(|_| is_paced)
-            .and_then(|pacer| pacer.admit(number, now).err());
-        let cover = ask.cover.filter(|_| too_soon.is_none());
-        let mut outcome = too_soon.or(ask.refusal).map(|refusal| {
-            let (verdict, removals) = (Verdict::Refused(refusal), Default::default());
-            Outcome { number, verdict, removals, took: Duration::ZERO, call: None }
-        });
-        match cover.map(|cover| cover.open(&request, &origin)) {
-            Some(Opening::Answered(answered)) => outcome = Some(*answered),
-            Some(Opening::PassedOn(reserve)) => pending.reserve = reserve,
-            None => {}
-        }
+        let start = self.start(&mut pending, request, refusal);
+        let was_refused = matches!(start, Start::Refused(_));
+        self.tape.note(|| Draft::asked(origin, self.clock.point(), request, was_refused));
         self.pending.insert(number, pending);
-        let time = outcome.is_none().then_some(time);
-        outcome.into_iter().for_each(|outcome| self.deliver(outcome));
-        Submission { origin, used_for, request, rules, players, time }
+        match start {
+            Start::ToTheModels => submission.time = Some(time),
+            Start::Answered(outcome) => self.deliver(*outcome),
+            Start::Refused(why) => self.deliver(Outcome::at_once(number, Verdict::Refused(why))),
+        }
+        Opened { submission, was_refused }
+    }
+
+    /// Asks the route's first understudy, and then sees whether the models may be asked. So the
+    /// pace holds back only what would reach a model.
+    fn start(
+        &mut self,
+        pending: &mut Pending<T>,
+        request: &Request,
+        refusal: Option<Refusal>,
+    ) -> Start {
+        let origin = &pending.origin;
+        let unsure = match FirstStage::ask(request, origin) {
+            FirstStage::Answered(outcome) => return Start::Answered(outcome),
+            FirstStage::Audited(outcome, opinion) => {
+                if refusal.is_some() || self.keep_pace(origin).is_err() {
+                    return Start::Answered(outcome);
+                }
+                pending.stand_in = Some(StandIn::Audited(opinion));
+                return Start::ToTheModels;
+            }
+            FirstStage::Unsure(opinion) => Some(opinion),
+            FirstStage::Silent => None,
+        };
+        pending.stand_in = Some(StandIn::fallback(unsure, request, origin));
+        match refusal.or_else(|| self.keep_pace(origin).err()) {
+            Some(refusal) => Start::Refused(refusal),
+            None => Start::ToTheModels,
+        }
+    }
+
+    fn keep_pace(&mut self, origin: &Origin) -> Result<(), Refusal> {
+        let has_own_pace = matches!(origin.used_for, Use::Guides | Use::Chat);
+        match &mut self.pacer {
+            Some(pacer) if !has_own_pace && origin.route().lone_understudy().is_none() => {
+                pacer.admit(origin.number, self.clock.now)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn time_allowed(&self, rules: &Rules, default: Duration) -> TimeAllowed {
@@ -270,24 +324,29 @@ impl<T> Scope<T> {
         })
     }
 
-    /// For a waiting call: when, on the driver's clock, to stop waiting for this ask.
+    /// For a waiting call: when, on the host's clock, to stop waiting for this ask.
     pub fn waiting_ends(&self, number: u64) -> Option<Duration> {
         self.pending.get(&number).map(|pending| pending.origin.at.saturating_add(pending.longest))
     }
 
     /// For a waiting call: ends this ask if it has its outcome or its time is up.
-    pub fn land_awaited(&mut self, number: u64, driver_now: Duration) -> Option<(T, Landing)> {
+    pub fn land_awaited(&mut self, number: u64, host_now: Duration) -> Option<(T, Landing)> {
         let is_known = self.due.contains(&number) || self.tape.playback().is_some();
-        if !is_known && driver_now < self.waiting_ends(number)? {
+        if !is_known && host_now < self.waiting_ends(number)? {
             return None;
         }
         self.land(number, Via::Wait, |pending, outcome| match outcome {
             Some(outcome) if !outcome.is_late_reply(pending.longest) => pending.judge(outcome),
             _ => {
-                let ms = millis(driver_now.saturating_sub(pending.origin.at));
+                let ms = millis(host_now.saturating_sub(pending.origin.at));
                 Decided { ms, ..Decided::refused(too_slow(pending.longest)) }
             }
         })
+    }
+
+    /// For a waiting call that cannot wait: ends this ask now, as `slow`, for this cause.
+    pub fn stop_waiting(&mut self, number: u64, cause: &str) -> Option<(T, Landing)> {
+        self.land(number, Via::Wait, |_, _| Decided::refused(Refusal::new(Why::Slow, cause)))
     }
 
     /// Ends an ask now, as `stale`, whatever the model has said or will say.
@@ -330,6 +389,47 @@ impl<T> Scope<T> {
         };
         self.tally.count(&decided);
         Some((pending.payload, Landing { ask, at, via, legal: pending.legal, decided }))
+    }
+}
+
+/// Recording and replaying.
+impl<T> Scope<T> {
+    /// Has a new scope note all that it does, for [`drafts`](Self::drafts).
+    pub fn record(&mut self) {
+        self.tape.mode = Mode::Recording(vec![Draft::opened(&self.info)]);
+    }
+
+    /// Has a new scope take its time and its answers from `track`.
+    pub fn play(&mut self, track: Track) {
+        self.tape.mode = Mode::Replaying(Playback::new(&self.info.name, track).into());
+    }
+
+    /// What it has noted since the last call.
+    pub fn drafts(&mut self) -> impl Iterator<Item = Draft> {
+        self.tape.drafts().map(|drafts| drafts.drain(..)).into_iter().flatten()
+    }
+
+    /// How its replay stands, if it is in one.
+    pub fn replay(&mut self) -> Option<Replay> {
+        self.tape.playback().map(|playback| playback.status(self.clock.moment))
+    }
+
+    /// Notes the inputs that the game was `given`, or in a replay returns those that were noted.
+    pub fn inputs(&mut self, given: Option<Value>) -> Option<Value> {
+        self.tape.inputs(self.info.id, self.clock.point(), given)
+    }
+
+    /// The scope's own clock: tick time, or the host's until the first tick.
+    pub fn now(&mut self, host_now: Duration) -> Duration {
+        if !self.clock.has_ticked() {
+            let now = match self.tape.playback() {
+                Some(playback) => playback.next_clock_reading().unwrap_or_default(),
+                None => host_now,
+            };
+            self.clock.follow(now);
+            self.tape.note(|| Draft::clock(self.info.id, self.clock.now));
+        }
+        self.clock.now
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use super::cover::Reserve;
+use super::understudies::StandIn;
 use crate::answer::picking::Picker;
 use crate::answer::{By, Decided, How, Pick, Picks, Refusal, Why};
-use crate::decision::Rules;
 use crate::draw::{Draws, Purpose};
-use crate::message::{Opinion, Origin, Outcome, Verdict};
+use crate::message::{Opinion, Outcome, Verdict};
+use crate::origin::Origin;
 use crate::request::Questions;
+use crate::rules::Rules;
 use crate::time::millis;
 
 #[derive(Debug)]
@@ -27,7 +28,7 @@ pub(super) struct Pending<T> {
     /// The time allowed by a waiting call, which counts no frames.
     pub(super) longest: Duration,
     pub(super) outcome: Option<Outcome>,
-    pub(super) reserve: Option<Reserve>,
+    pub(super) stand_in: Option<StandIn>,
 }
 
 impl<T> Pending<T> {
@@ -49,8 +50,8 @@ impl<T> Pending<T> {
                     }
                     None => self.pick_from(&opinion, how),
                 };
-                let audit_agreed = match &self.reserve {
-                    Some(Reserve::Audited(own)) => own.beliefs.agree(&opinion.beliefs, &self.asked),
+                let audit_agreed = match &self.stand_in {
+                    Some(StandIn::Audited(own)) => own.beliefs.agree(&opinion.beliefs, &self.asked),
                     _ => None,
                 };
                 // An understudy's note says why it left a question out.
@@ -70,16 +71,14 @@ impl<T> Pending<T> {
         decided
     }
 
-    /// Has the understudy take the floor's place, if the model could not answer. The reason stays.
-    pub(super) fn with_stand_in(&mut self, mut decided: Decided) -> Decided {
+    /// Has an understudy take the floor's place, if the model could not answer. The reason stays.
+    pub(super) fn with_stand_in(&self, mut decided: Decided) -> Decided {
         use Why::{Budget, Busy, Error, NoAi, Pace, Slow};
-        let reserve = self
-            .reserve
-            .take()
-            .filter(|_| matches!(decided.why, Some(NoAi | Budget | Pace | Busy | Slow | Error)));
-        let own = reserve
-            .and_then(Reserve::into_opinion)
-            .map(|opinion| self.pick_from(&opinion, decided.how));
+        if !matches!(decided.why, Some(NoAi | Budget | Pace | Busy | Slow | Error)) {
+            return decided;
+        }
+        let opinion = self.stand_in.as_ref().and_then(|stand_in| stand_in.opinion(&self.origin));
+        let own = opinion.map(|opinion| self.pick_from(&opinion, decided.how));
         if let Some(Decided { by: By::Understudy, picks, p, .. }) = own {
             (decided.by, decided.picks, decided.p) = (By::Understudy, picks, p);
         }

@@ -1,100 +1,186 @@
-//! The download into the Hugging Face cache.
+//! Downloads one pinned file from the hub, resuming where an earlier try stopped.
 
-use std::env;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
 use std::time::Duration;
+use std::{env, fmt};
 
-use hf_hub::progress::{DownloadEvent, Progress, ProgressEvent, ProgressHandler};
-use hf_hub::{HFClient, HFError};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tokio::runtime::Builder;
-use tokio_util::sync::CancellationToken;
+use reqwest::header::RANGE;
+use reqwest::{Client, Response, StatusCode};
+use tokio::time::{sleep, timeout};
 
-use super::{FILES, MODEL, REVISION, WEIGHTS};
+use super::pinned::{Check, PinnedFile, PinnedModel};
 use crate::ModelError;
 
-const WEIGHTS_BYTES: u64 = 368_871_908;
-/// A lookup cannot be interrupted, and quitting waits only this long for one.
-const LONGEST_NAME_LOOKUP: Duration = Duration::from_secs(2);
+const MOST_TRIES: u32 = 3;
+const PAUSE_BETWEEN_TRIES: Duration = Duration::from_millis(300);
+const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 
-/// Returns the model's folder. `report` hears the bytes done and in all, if any are downloaded.
-pub(crate) fn download(
-    report: impl Fn(u64, u64) + Send + Sync + 'static,
-    stop: &CancellationToken,
-) -> Result<PathBuf, ModelError> {
-    let runtime = Builder::new_current_thread().enable_all().build().map_err(ModelError::failed)?;
-    let folder = runtime.block_on(stop.run_until_cancelled(find_or_fetch(report)));
-    runtime.shutdown_timeout(LONGEST_NAME_LOOKUP);
-    folder.ok_or_else(ModelError::stopped)?
+pub(super) struct Hub {
+    pub(super) endpoint: String,
+    pub(super) token: Option<String>,
+    pub(super) is_offline: bool,
+    /// For an answer to begin. A mirror may have to fetch the file itself first.
+    pub(super) longest_wait: Duration,
+    /// In the middle of a file.
+    pub(super) longest_silence: Duration,
 }
 
-async fn find_or_fetch(
-    report: impl Fn(u64, u64) + Send + Sync + 'static,
-) -> Result<PathBuf, ModelError> {
-    let client = HFClient::builder().retry_max_attempts(2);
-    let client =
-        cache_without_home().into_iter().fold(client, |client, cache| client.cache_dir(cache));
-    let client = client.build().map_err(|error| ModelError::offline(&error))?;
-    let (owner, name) = MODEL.split_once('/').unwrap_or_default();
-    let repository = client.model(owner, name);
-    let folder = async |progress: Option<Progress>| {
-        let mut path = PathBuf::new();
-        for name in FILES {
-            let file = repository.download_file().filename(name).revision(REVISION);
-            let file = file.local_files_only(progress.is_none());
-            path = file.maybe_progress(progress.clone().filter(|_| name == WEIGHTS)).send().await?;
+/// Why one try did not bring the file.
+enum Setback {
+    /// Another try may do better.
+    Passing(String),
+    /// The hub will not give the file, or gives another in its place.
+    Final(String),
+    Disk(io::Error),
+}
+
+impl From<io::Error> for Setback {
+    fn from(cause: io::Error) -> Self {
+        Self::Disk(cause)
+    }
+}
+
+impl From<reqwest::Error> for Setback {
+    fn from(error: reqwest::Error) -> Self {
+        let mut cause: &dyn std::error::Error = &error.without_url();
+        while let Some(deeper) = cause.source() {
+            cause = deeper;
         }
-        path.pop();
-        Ok::<_, HFError>(path)
-    };
-
-    if let Ok(cached) = folder(None).await {
-        return Ok(cached);
+        Self::Passing(cause.to_string())
     }
-    if env::var("HF_HUB_OFFLINE").is_ok_and(|offline| !matches!(&*offline, "" | "0" | "false")) {
-        return Err(ModelError::offline(&std::io::Error::other("HF_HUB_OFFLINE is set")));
-    }
-    tracing::info!(
-        "downloading the embedded model, {} MB, once",
-        WEIGHTS_BYTES.div_ceil(1_000_000)
-    );
-    report(0, WEIGHTS_BYTES);
-    let progress = Progress::new(Meter { bar: bar(), report: Arc::new(report) });
-    folder(Some(progress)).await.map_err(|error| ModelError::offline(&error))
 }
 
-/// The hub client finds its cache through `HOME`, which Windows does not set.
-fn cache_without_home() -> Option<PathBuf> {
-    let settings = ["HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "HF_HOME", "XDG_CACHE_HOME", "HOME"];
-    let home = env::home_dir().filter(|_| settings.iter().all(|name| env::var(name).is_err()))?;
-    Some(home.join(".cache").join("huggingface").join("hub"))
-}
-
-/// It draws on stderr, and only if that is a terminal.
-fn bar() -> ProgressBar {
-    let template = "embedded model {bar:30} {decimal_bytes} of {decimal_total_bytes}, {eta} left";
-    let style = ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar());
-    ProgressBar::new(WEIGHTS_BYTES).with_style(style).with_finish(ProgressFinish::AndClear)
-}
-
-struct Meter {
-    bar: ProgressBar,
-    report: Arc<dyn Fn(u64, u64) + Send + Sync>,
-}
-
-impl ProgressHandler for Meter {
-    fn on_progress(&self, event: &ProgressEvent) {
-        let done = match event {
-            ProgressEvent::Download(DownloadEvent::Progress { files }) => {
-                files.iter().map(|file| file.bytes_completed).sum()
-            }
-            ProgressEvent::Download(DownloadEvent::AggregateProgress {
-                bytes_completed, ..
-            }) => *bytes_completed,
-            _ => return,
+impl Hub {
+    /// The hub, by the variables that its own clients read.
+    pub(super) fn from_environment() -> Self {
+        let variable = |name| {
+            env::var(name).ok().map(|value| value.trim().to_owned()).filter(|text| !text.is_empty())
         };
-        self.bar.set_position(done);
-        (self.report)(done, WEIGHTS_BYTES);
+        let offline = variable("HF_HUB_OFFLINE").unwrap_or_default().to_lowercase();
+        let seconds = variable("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|text| text.parse().ok());
+        Self {
+            endpoint: variable("HF_ENDPOINT").unwrap_or("https://huggingface.co".to_owned()),
+            token: variable("HF_TOKEN"),
+            is_offline: ["1", "on", "yes", "true"].contains(&offline.as_str()),
+            longest_wait: seconds.map_or(LONGEST_SILENCE, Duration::from_secs),
+            longest_silence: LONGEST_SILENCE,
+        }
     }
+
+    /// Leaves exactly the pinned file at `path`, or fails. `report` hears how many bytes are there.
+    pub(super) async fn download(
+        &self,
+        model: &PinnedModel,
+        file: &PinnedFile,
+        path: &Path,
+        report: &dyn Fn(u64),
+    ) -> Result<(), ModelError> {
+        let endpoint = self.endpoint.trim_end_matches('/');
+        let url = format!("{endpoint}/{}/resolve/{}/{}", model.name, model.revision, file.name);
+        let mut tries = 0;
+        loop {
+            tries += 1;
+            match self.try_once(&url, file, path, report).await {
+                Ok(()) => return Ok(()),
+                Err(Setback::Passing(_)) if tries < MOST_TRIES => sleep(PAUSE_BETWEEN_TRIES).await,
+                Err(Setback::Passing(cause) | Setback::Final(cause)) => {
+                    return Err(ModelError::offline(format!("{}: {cause}", file.name)));
+                }
+                Err(Setback::Disk(cause)) => return Err(ModelError::unwritable(path, cause)),
+            }
+        }
+    }
+
+    async fn try_once(
+        &self,
+        url: &str,
+        file: &PinnedFile,
+        path: &Path,
+        report: &dyn Fn(u64),
+    ) -> Result<(), Setback> {
+        let mut start = fs::metadata(path).map_or(0, |kept| kept.len());
+        if start < file.bytes {
+            let response = self.request(url, start).await?;
+            // A server may ignore the range, and send the whole file.
+            if response.status() != StatusCode::PARTIAL_CONTENT {
+                start = 0;
+            }
+            if let Some(length) = response.content_length() {
+                file.check_size(start.saturating_add(length)).map_err(another_file)?;
+            }
+            let kept = if start == 0 {
+                File::create(path)
+            } else {
+                File::options().append(true).open(path)
+            };
+            self.receive(response, kept?, start..file.bytes, report).await?;
+        }
+        let Err(difference) = file.check(path, Check::SizeAndHash) else { return Ok(()) };
+        fs::remove_file(path)?;
+        // After resuming, it may be the part from before that was wrong.
+        Err(if start > 0 {
+            Setback::Passing(difference.to_string())
+        } else {
+            another_file(difference)
+        })
+    }
+
+    async fn request(&self, url: &str, start: u64) -> Result<Response, Setback> {
+        playcall_tls::install_cryptography();
+        let client = Client::builder()
+            .user_agent(concat!("playcall/", env!("CARGO_PKG_VERSION")))
+            .connect_timeout(LONGEST_SILENCE)
+            .build()?;
+        let mut request = client.get(url);
+        if start > 0 {
+            request = request.header(RANGE, format!("bytes={start}-"));
+        }
+        if let Some(token) = &self.token {
+            request = request.bearer_auth(token);
+        }
+        let response = within(self.longest_wait, request.send()).await?;
+        let status = response.status();
+        let answer = format!("the hub answered {status}");
+        match status.as_u16() {
+            200..300 => Ok(response),
+            408 | 429 | 500.. => Err(Setback::Passing(answer)),
+            _ => Err(Setback::Final(answer)),
+        }
+    }
+
+    /// Stops early once the file is too long, which its check then finds.
+    async fn receive(
+        &self,
+        mut response: Response,
+        mut kept: File,
+        missing: std::ops::Range<u64>,
+        report: &dyn Fn(u64),
+    ) -> Result<(), Setback> {
+        let mut done = missing.start;
+        while done <= missing.end
+            && let Some(piece) = within(self.longest_silence, response.chunk()).await?
+        {
+            kept.write_all(&piece)?;
+            done += piece.len() as u64;
+            report(done);
+        }
+        // Or a power cut could leave a file of the right size with nothing in it.
+        Ok(kept.sync_all()?)
+    }
+}
+
+async fn within<T>(
+    patience: Duration,
+    reading: impl Future<Output = reqwest::Result<T>>,
+) -> Result<T, Setback> {
+    match timeout(patience, reading).await {
+        Ok(read) => Ok(read?),
+        Err(_) => Err(Setback::Passing(format!("the hub sent nothing for {patience:?}"))),
+    }
+}
+
+fn another_file(difference: impl fmt::Display) -> Setback {
+    Setback::Final(format!("the hub sent some other file: {difference}"))
 }

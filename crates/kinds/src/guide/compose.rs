@@ -8,7 +8,7 @@ use super::rules::Wanted;
 use super::slots::Slot;
 use super::turn::{GOAL, SAY, SILENCE, SPEAK};
 use super::vocabulary::{ArgKind, Entry};
-use super::{Args, Ask, Moment, Speech, Turn};
+use super::{Args, ButtonPress, Moment, Speech, Turn};
 use crate::BRIEF_CHARACTERS;
 use crate::tidy::{clip, tidy};
 
@@ -159,12 +159,12 @@ impl Turn {
 
 impl Moment {
     /// An ask as a model reads it, with seat numbers for people.
-    pub fn says(&self, ask: &Ask) -> Option<String> {
+    pub fn says(&self, ask: &ButtonPress) -> Option<String> {
         let entry = &self.vocabulary.asks.get(&ask.id)?.entry;
         Some(self.vocabulary.for_model(entry, &self.vetted(entry, &ask.args)))
     }
 
-    fn quote(&self, ask: &Ask) -> String {
+    fn quote(&self, ask: &ButtonPress) -> String {
         format!("Seat {} asks: \"{}\".", ask.from, self.says(ask).unwrap_or_default())
     }
 
@@ -202,7 +202,7 @@ impl Moment {
             let line = self.vocabulary.lines.get(id)?;
             Some(self.vocabulary.for_model(line, &self.vetted(line, args)))
         };
-        let open = |ask: &Ask| {
+        let open = |ask: &ButtonPress| {
             let known = self.vocabulary.asks.get(&ask.id)?;
             let args = self.vetted(&known.entry, &ask.args);
             Some(json!({

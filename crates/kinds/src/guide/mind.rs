@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::moment::party;
-use super::{Act, Args, Ask};
+use super::{Act, Args, ButtonPress};
 use crate::Seat;
 
 const fn seconds(count: u64) -> Duration {
@@ -59,8 +59,8 @@ pub(super) struct Mind {
     pub(super) turns: usize,
     news: Option<(Duration, Trigger)>,
     calls: VecDeque<Duration>,
-    open: VecDeque<(Duration, Ask)>,
-    answered: Vec<(Duration, Ask)>,
+    open: VecDeque<(Duration, ButtonPress)>,
+    answered: Vec<(Duration, ButtonPress)>,
     declined_until: BTreeMap<Seat, Duration>,
     first_seen: BTreeMap<Seat, Duration>,
     said: VecDeque<(Duration, String, Args)>,
@@ -100,7 +100,7 @@ impl Mind {
     }
 
     /// Returns false for a repeat, which is ignored.
-    pub(super) fn hear_ask(&mut self, ask: Ask, leave: bool, now: Duration) -> bool {
+    pub(super) fn hear_ask(&mut self, ask: ButtonPress, leave: bool, now: Duration) -> bool {
         self.forget(now);
         if self.open.iter().chain(&self.answered).any(|(_, earlier)| *earlier == ask) {
             return false;
@@ -153,7 +153,7 @@ impl Mind {
     }
 
     /// The ask to answer next.
-    pub(super) fn ask(&self) -> Option<&Ask> {
+    pub(super) fn ask(&self) -> Option<&ButtonPress> {
         self.open.front().map(|(_, ask)| ask)
     }
 

@@ -17,14 +17,14 @@ pub(super) const VIEW_BYTES: usize = 2048;
 
 /// A player's press of an ask button.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Ask {
+pub struct ButtonPress {
     #[serde(rename = "k")]
     pub(super) id: String,
     pub(super) args: Args,
     pub(super) from: Seat,
 }
 
-impl Ask {
+impl ButtonPress {
     /// The ask with this id in `agents.json`, pressed by `from`.
     pub fn new(id: impl Into<String>, from: Seat) -> Self {
         Self { id: id.into(), args: Args::new(), from }
@@ -88,7 +88,7 @@ pub struct Moment {
     pub(super) seat: Seat,
     pub(super) view: Value,
     /// Oldest first.
-    pub(super) asks: Vec<Ask>,
+    pub(super) asks: Vec<ButtonPress>,
     pub(super) players: Vec<Seat>,
     pub(super) declined: BTreeSet<Seat>,
     pub(super) quiet: bool,
@@ -135,7 +135,7 @@ impl Moment {
 
     /// "No thanks" counts from the moment that it is pressed.
     pub(super) fn has_declined(&self, seat: Seat) -> bool {
-        let leaves = |ask: &Ask| {
+        let leaves = |ask: &ButtonPress| {
             ask.from == seat && self.vocabulary.asks.get(&ask.id).is_some_and(|ask| ask.leave)
         };
         self.declined.contains(&seat) || self.asks.iter().any(leaves)

@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 
 use super::vocabulary::{ArgKind, Entry, same};
-use super::{Act, Args, Ask, Moment};
+use super::{Act, Args, ButtonPress, Moment};
 
 /// What `agents.json` gives an ask, as far as it can be carried out now.
 pub(super) struct Wanted<'a> {
-    pub(super) ask: &'a Ask,
+    pub(super) ask: &'a ButtonPress,
     pub(super) goal: Option<Part<'a>>,
     pub(super) say: Option<Part<'a>>,
 }
@@ -47,7 +47,7 @@ impl Moment {
 
     fn part<'a>(
         &self,
-        ask: &Ask,
+        ask: &ButtonPress,
         id: Option<&'a String>,
         entries: &'a IndexMap<String, Entry>,
     ) -> Option<Part<'a>> {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::moment::{Heard, VIEW_BYTES, party, seats};
-use super::{Args, Ask, Moment, Speech, Vocabulary};
+use super::{Args, ButtonPress, Moment, Speech, Vocabulary};
 use crate::{Problem, Seat};
 
 const USUAL_SEAT: u8 = 7;
@@ -56,7 +56,7 @@ impl Moment {
         let ago = |row: &Value| Duration::from_millis(row["agoMs"].as_u64().unwrap_or(0));
         let ask = |row: &Value| {
             let from = Seat::from_value(&row["from"]).unwrap_or(Seat::FIRST);
-            Ask::new(row["k"].as_str().unwrap_or_default(), from).with_args(args(row))
+            ButtonPress::new(row["k"].as_str().unwrap_or_default(), from).with_args(args(row))
         };
 
         let moment = Self {
@@ -97,7 +97,7 @@ impl Moment {
         (Some(moment).filter(|_| !problems.iter().any(Problem::is_error)), problems)
     }
 
-    fn ask_problems(&self, at: &str, ask: &Ask) -> Vec<Problem> {
+    fn ask_problems(&self, at: &str, ask: &ButtonPress) -> Vec<Problem> {
         let Some(known) = self.vocabulary.asks.get(&ask.id) else {
             let ids = Vec::from_iter(self.vocabulary.asks.keys().map(String::as_str)).join(", ");
             return vec![Problem::error(

@@ -15,7 +15,7 @@ use std::{env, fs};
 use playcall::understudy::{Lessons, Understudy};
 use playcall::{Config, Engine, Questions, Untyped, Value, json};
 use playcall_core::answer::{likeliest, probabilities};
-use playcall_core::provider::AtOnce;
+use playcall_core::understudy::Guesser;
 use playcall_understudy::{Scorecard, expected, peer_table};
 
 const TRAINING_ROWS: usize = 3000;

@@ -4,13 +4,16 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use playcall_core::decision::Use;
-use playcall_core::guard::{Adjustment, Bucket, Charge, Guards, Ledger, LedgerError, Share};
+use playcall_core::guard::{
+    Adjustment, AsyncLedger, Bucket, Charge, Guards, Ledger, LedgerError, Share,
+};
 use playcall_core::money::Usd;
 use serde::Deserialize;
 
 use super::Config;
 use super::file::Dollars;
 use crate::Error;
+use crate::worker::BlockingLedger;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -91,8 +94,9 @@ impl Config {
     }
 
     /// The ledger, not yet opened.
-    pub(crate) fn ledger(&self) -> Result<Box<dyn Ledger>, Error> {
+    pub(crate) fn ledger(&self) -> Result<Box<dyn AsyncLedger>, Error> {
         let bad_ledger = |problem: &str| Error::Config(format!("guards.ledger: {problem}"));
+        let no_ledger = |cause| Box::new(BlockingLedger(NoLedger(cause)));
         Ok(match (&self.keys.guards.ledger, &self.home) {
             (Some(_), _) if self.is_shipped() => {
                 return Err(bad_ledger("the shipped preset uses no network"));
@@ -100,19 +104,20 @@ impl Config {
             #[cfg(feature = "redis")]
             (Some(url), _) => {
                 let ledger = playcall_store::ledger::RedisLedger::new(&url.0);
-                Box::new(ledger.map_err(|problem| bad_ledger(&problem.0))?)
+                Box::new(BlockingLedger(ledger.map_err(|problem| bad_ledger(&problem.0))?))
             }
             #[cfg(not(feature = "redis"))]
             (Some(_), _) => return Err(bad_ledger("this build lacks playcall's `redis` feature")),
             #[cfg(feature = "sqlite")]
             (None, Some(home)) => {
-                Box::new(playcall_store::ledger::SqliteLedger::new(home.join("ledger.sqlite")))
+                let path = home.join("ledger.sqlite");
+                Box::new(BlockingLedger(playcall_store::ledger::SqliteLedger::new(path)))
             }
             #[cfg(not(feature = "sqlite"))]
-            (None, Some(_)) => Box::new(NoLedger("this build lacks playcall's `sqlite` feature")),
-            (None, None) => {
-                Box::new(NoLedger("it has no home; set PLAYCALL_HOME, or call Config::home"))
-            }
+            (None, Some(_)) => no_ledger("this build lacks playcall's `sqlite` feature"),
+            (None, None) => no_ledger(
+                "it has no home; set PLAYCALL_HOME, call Config::home, or give the host one",
+            ),
         })
     }
 }

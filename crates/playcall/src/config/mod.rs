@@ -1,12 +1,14 @@
 //! An engine's settings: from a file or text, then the environment, then the caller.
 
-mod auto;
 mod file;
 mod guards;
 pub mod hosting;
+mod names;
 mod providers;
-mod routes;
 mod understudy;
+
+pub(crate) use names::{AUTO, EMBEDDED, NONE};
+pub(crate) use providers::{Kind, ProviderKeys};
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -36,7 +38,7 @@ pub struct Config {
     /// Where the ledger is kept, and history by default.
     home: Option<PathBuf>,
     #[cfg_attr(not(feature = "embedded"), expect(dead_code))]
-    default_threads: Option<NonZeroUsize>,
+    pub(crate) default_threads: Option<NonZeroUsize>,
 }
 
 impl Config {
@@ -131,34 +133,26 @@ impl Config {
     }
 
     /// The `[server]` table.
-    #[doc(hidden)]
     pub fn server(&self) -> &ServerKeys {
         &self.keys.server
     }
 
     /// The configured games, by name.
-    #[doc(hidden)]
     pub fn games(&self) -> impl Iterator<Item = (&str, &GameKeys)> {
         self.keys.games.iter().map(|(name, game)| (name.as_str(), game))
     }
 
     /// The configured games that have a folder, by name.
-    #[doc(hidden)]
     pub fn game_folders(&self) -> impl Iterator<Item = (&str, &Path)> {
         self.games().filter_map(|(name, game)| Some((name, game.dir.as_deref()?)))
     }
 
     /// The name of the provider that serves a use.
     pub fn provider_for(&self, used_for: Use) -> &str {
-        self.keys
-            .uses
-            .get(&used_for)
-            .or(self.keys.provider.as_ref())
-            .map_or(routes::AUTO, String::as_str)
+        self.keys.uses.get(&used_for).or(self.keys.provider.as_ref()).map_or(AUTO, String::as_str)
     }
 
     /// Has each provider stand alone, with no fallback but the floor.
-    #[doc(hidden)]
     pub fn without_fallbacks(mut self) -> Self {
         self.keys.providers.values_mut().for_each(|provider| provider.fallback = None);
         self
@@ -171,14 +165,13 @@ impl Config {
 
     /// Reads the embedded model from a folder made by `playcall model fetch --to DIR`.
     pub fn model_folder(mut self, folder: impl Into<PathBuf>) -> Self {
-        let embedded = self.keys.providers.entry(routes::EMBEDDED.to_owned()).or_default();
+        let embedded = self.keys.providers.entry(EMBEDDED.to_owned()).or_default();
         embedded.path = Some(folder.into());
         self
     }
 
     /// The embedded model's threads, unless its table sets `threads`. The default is every core
     /// but one.
-    #[doc(hidden)]
     pub fn default_threads(self, threads: usize) -> Self {
         Self { default_threads: NonZeroUsize::new(threads), ..self }
     }
@@ -213,6 +206,11 @@ impl Config {
         self
     }
 
+    /// The pace of each scope that sets none of its own, if the config has one.
+    pub fn configured_pace(&self) -> Option<Pace> {
+        self.keys.pace
+    }
+
     /// Sets what a model may see of a state.
     pub fn sanitizer(mut self, sanitizer: Sanitizer) -> Self {
         self.keys.sanitize = sanitizer;
@@ -220,7 +218,6 @@ impl Config {
     }
 
     /// The deadline of an ask that sets none, if the config replaces the provider's.
-    #[doc(hidden)]
     pub fn deadline(&self) -> Option<Duration> {
         self.keys.asks.deadline_ms.map(|ms| Duration::from_millis(ms.get()))
     }
@@ -248,13 +245,12 @@ impl Config {
         self.deadline().map_or(rules, |deadline| rules.deadline(deadline))
     }
 
-    /// The folder of the ledger, if there is one.
-    #[doc(hidden)]
+    /// The folder of the ledger, and of history by default, if there is one.
     pub fn home_folder(&self) -> Option<&Path> {
         self.home.as_deref()
     }
 
-    fn is_shipped(&self) -> bool {
+    pub(crate) fn is_shipped(&self) -> bool {
         self.keys.preset == Some(Preset::Shipped)
     }
 }

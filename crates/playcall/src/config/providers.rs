@@ -12,10 +12,10 @@ use super::file::Dollars;
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct ProviderKeys {
-    pub(super) kind: Option<Kind>,
+    pub(crate) kind: Option<Kind>,
     pub(super) fallback: Option<String>,
-    pub(super) path: Option<PathBuf>,
-    pub(super) threads: Option<NonZeroUsize>,
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) threads: Option<NonZeroUsize>,
     base_url: Option<String>,
     pub(super) model: Option<String>,
     key_env: Option<String>,
@@ -31,7 +31,7 @@ pub(crate) struct ProviderKeys {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Typesafe,
     WorkersAi,
     Ollama,
@@ -40,6 +40,8 @@ pub(super) enum Kind {
     OpenaiChat,
     Embedded,
     Understudy,
+    /// One that the program registers with its builder.
+    Custom,
 }
 
 impl Kind {
@@ -58,7 +60,8 @@ impl Kind {
     }
 
     pub(super) fn named(name: &str) -> Option<Self> {
-        Self::deserialize::<StrDeserializer<Error>>(name.into_deserializer()).ok()
+        let kind = Self::deserialize::<StrDeserializer<Error>>(name.into_deserializer()).ok();
+        kind.filter(|kind| *kind != Self::Custom)
     }
 }
 
@@ -75,11 +78,12 @@ impl ProviderKeys {
     /// A key that is set but means nothing to this kind.
     pub(super) fn misplaced(&self, kind: Kind) -> Option<&'static str> {
         let (embedded, understudy) = (kind == Kind::Embedded, kind == Kind::Understudy);
-        let remote = !embedded && !understudy;
+        let custom = kind == Kind::Custom;
+        let remote = !embedded && !understudy && !custom;
         let may_chat = matches!(kind, Kind::Anthropic | Kind::OpenaiChat | Kind::WorkersAi);
         let keys = [
-            ("path", self.path.is_some(), !remote),
-            ("audit", self.audit.is_some(), understudy),
+            ("path", self.path.is_some(), embedded || understudy),
+            ("audit", self.audit.is_some(), understudy || custom),
             ("threads", self.threads.is_some(), embedded),
             ("base_url", self.base_url.is_some(), remote),
             ("model", self.model.is_some(), remote),
@@ -102,9 +106,10 @@ impl ProviderKeys {
 
 #[cfg(feature = "http")]
 impl ProviderKeys {
-    pub(super) fn remote(
+    pub(crate) fn remote(
         self,
         kind: Kind,
+        environment: &dyn Fn(&str) -> Option<String>,
         network: std::sync::Arc<playcall_providers::Network>,
     ) -> Result<playcall_providers::Remote, String> {
         use playcall_providers::{Remote, Settings, Vendor};
@@ -116,7 +121,9 @@ impl ProviderKeys {
             Kind::SystemOne => Vendor::SystemOne,
             Kind::Anthropic => Vendor::Anthropic,
             Kind::OpenaiChat => Vendor::OpenAiChat,
-            Kind::Embedded | Kind::Understudy => return Err("it is not on a network".to_owned()),
+            Kind::Embedded | Kind::Understudy | Kind::Custom => {
+                return Err("it is not on a network".to_owned());
+            }
         };
         let settings = Settings {
             base_url: self.base_url,
@@ -130,7 +137,6 @@ impl ProviderKeys {
             concurrency: self.concurrency,
             may_learn: self.may_learn,
         };
-        let env = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
-        Remote::new(vendor, &settings, &env, network)
+        Remote::new(vendor, &settings, environment, network)
     }
 }

@@ -5,12 +5,12 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use playcall_core::provider::{AtOnce, Call, Failure, Guess, Profile, Provider, Status};
+use playcall_core::route::NamedUnderstudy;
+use playcall_core::understudy::Guesser;
 use playcall_understudy::{Lessons, Understudy};
 
 use super::Config;
 use super::providers::{Kind, ProviderKeys};
-use crate::{Questions, Value};
 
 const DEFAULT_AUDIT: f64 = 0.02;
 /// Far more than training makes, so that a wrong path is not read whole.
@@ -23,69 +23,37 @@ pub(super) fn named_by_file(name: &str) -> Option<ProviderKeys> {
     name.ends_with(".understudy").then_some(keys)
 }
 
-/// A file that cannot be used is no error of the config's: the game must still start.
-pub(super) fn open(keys: ProviderKeys) -> Result<Arc<dyn Provider>, String> {
-    let path = keys.path.ok_or("`path` is missing; `playcall train` makes the file")?;
-    let audit =
-        Some(keys.audit.unwrap_or(DEFAULT_AUDIT)).filter(|share| (0.0..=1.0).contains(share));
-    let audit = audit.ok_or("`audit` is a share from 0 to 1")?;
-    let loaded = read(&path)
-        .map_err(|cause| format!("cannot use the understudy {}: {cause}", path.display()));
-    Ok(Arc::new(Configured {
-        loaded: loaded.inspect_err(|problem| tracing::warn!("{problem}")),
-        audit,
-    }))
-}
-
 fn read(path: &Path) -> Result<Understudy, Box<dyn std::error::Error>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
     Ok(Understudy::from_bytes(&bytes)?)
 }
 
-struct Configured {
-    loaded: Result<Understudy, String>,
-    audit: f64,
-}
-
-impl Provider for Configured {
-    fn profile(&self) -> Profile {
-        self.loaded.as_ref().map_or(Profile::local("understudy"), Provider::profile)
+impl Config {
+    /// A file that cannot be used is no error of the config's: the game must still start.
+    pub(crate) fn open_understudy(&self, name: &str) -> Result<NamedUnderstudy, String> {
+        let missing =
+            || format!("providers.{name}: `path` is missing; `playcall train` makes the file");
+        let path = self.lookup(name)?.1.path.ok_or_else(missing)?;
+        let audited_share = self.audited_share(name)?;
+        let loaded = match read(&path) {
+            Ok(understudy) => Ok(Arc::new(understudy) as Arc<dyn Guesser>),
+            Err(cause) => {
+                let problem = format!("cannot use the understudy {}: {cause}", path.display());
+                tracing::warn!("{problem}");
+                Err(problem)
+            }
+        };
+        Ok(NamedUnderstudy { name: name.into(), loaded, audited_share })
     }
 
-    fn status(&self) -> Status {
-        self.loaded.clone().map_or_else(Status::Unavailable, |_| Status::Ready)
-    }
-
-    fn start(&self, call: Call) {
-        match &self.loaded {
-            Ok(understudy) => understudy.start(call),
-            Err(problem) => call.finish(Err(Failure::denied(problem))),
+    pub(crate) fn audited_share(&self, name: &str) -> Result<f64, String> {
+        match self.keys.providers.get(name).and_then(|keys| keys.audit).unwrap_or(DEFAULT_AUDIT) {
+            share @ 0.0..=1.0 => Ok(share),
+            _ => Err(format!("providers.{name}: `audit` is a share from 0 to 1")),
         }
     }
 
-    fn at_once(&self) -> Option<&dyn AtOnce> {
-        Some(self)
-    }
-}
-
-impl AtOnce for Configured {
-    fn guess(&self, questions: &Questions, state: &Value) -> Guess {
-        self.loaded.as_ref().map(|understudy| understudy.guess(questions, state)).unwrap_or_else(
-            |problem| {
-                let mut guess = Guess::new("understudy".into());
-                guess.abstain(problem.clone());
-                guess
-            },
-        )
-    }
-
-    fn audited_share(&self) -> f64 {
-        self.audit
-    }
-}
-
-impl Config {
     /// Empty lessons for an understudy, under this config's sanitizer and its providers'
     /// `may_learn`.
     pub fn lessons(&self) -> Lessons {

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::Engine;
 
@@ -13,7 +13,7 @@ const FAR_AHEAD: Duration = Duration::from_secs(1 << 40);
 #[derive(Default)]
 pub(super) struct Clock {
     game_ticks: AtomicBool,
-    first_poll: OnceLock<Instant>,
+    first_poll: OnceLock<Duration>,
 }
 
 impl Clock {
@@ -24,7 +24,8 @@ impl Clock {
 
     pub(super) fn tick_unless_game_does(&self, engine: &Engine) {
         if !self.game_ticks.load(Relaxed) {
-            engine.tick(0, FAR_AHEAD + self.first_poll.get_or_init(Instant::now).elapsed());
+            let now = engine.real_time().elapsed();
+            engine.tick(0, FAR_AHEAD + now.saturating_sub(*self.first_poll.get_or_init(|| now)));
         }
     }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::family::{Close, Member};
 use super::{Engine, Error, parse, read};
 use crate::Seat;
-use crate::guides::{self, Ask, Refused, Speech, Vocabulary};
+use crate::guides::{self, ButtonPress, Refused, Speech, Vocabulary};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -78,7 +78,7 @@ impl Guides {
 
     /// Passes on a player's press of an ask button. A repeat is ignored.
     pub fn ask(&self, guide: i64, player: i64, ask: &str, args: &str) -> Result<(), Error> {
-        let ask = Ask::new(ask, seat(player)?).with_args(read("args", args)?);
+        let ask = ButtonPress::new(ask, seat(player)?).with_args(read("args", args)?);
         self.catch_up();
         match self.at(guide, |guides, guide| guides.ask(guide, ask))? {
             Err(Refused::Repeat) => Ok(()),

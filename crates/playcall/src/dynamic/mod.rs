@@ -23,7 +23,9 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::engine::loading::{wait_for_model, wait_while};
+use crate::engine::LOOK_AT_THE_RATE_GUARD_EVERY;
+use crate::engine::loading::{self, wait_for_model};
+use crate::host::RealTime;
 use crate::{Builder, Config, Replay, Rules, Status, Use};
 use clock::Clock;
 use family::{Family, Member};
@@ -69,6 +71,7 @@ struct Shared {
     family: Family,
     clock: Clock,
     reader: Reader,
+    real_time: Arc<dyn RealTime>,
 }
 
 impl family::Close for Shared {
@@ -121,13 +124,13 @@ impl Engine {
     /// Asks, and returns at once. `request` is `{questions, floor?, rules?}`, or has another `kind`
     /// and that kind's fields. The state is parsed later, on the worker.
     pub fn ask(&self, state: &str, request: &str) -> Result<Ticket, Error> {
-        self.open(self.0.reader.read(state, request)?, Rules::new())
+        self.open(self.0.reader.read(state, request)?, Rules::new(), false)
     }
 
-    fn open(&self, asking: Asking, rules: Rules) -> Result<Ticket, Error> {
+    fn open(&self, asking: Asking, rules: Rules, will_wait: bool) -> Result<Ticket, Error> {
         self.with(|engine| {
             self.0.clock.catch_up(engine);
-            Ticket::open(self, asking.ask(engine, rules))
+            Ticket::open(self, asking.ask(engine, rules, will_wait))
         })
     }
 
@@ -141,9 +144,10 @@ impl Engine {
         let asking = self.0.reader.read(state, request)?;
         let (used_for, deadline) = self.with(|engine| asking.needs(engine))?;
         let is_starting = |engine: &crate::Engine| engine.status_for(used_for).is_starting();
-        let (rules, waited) =
-            wait_for_model(deadline, || self.with(is_starting).unwrap_or(false) && !interrupted());
-        let ticket = self.open(asking, rules)?;
+        let (rules, waited) = wait_for_model(&*self.0.real_time, deadline, || {
+            self.with(is_starting).unwrap_or(false) && !interrupted()
+        });
+        let ticket = self.open(asking, rules, true)?;
         ticket.wait(None, interrupted)?;
         ticket.cancel();
         let mut result = ticket.wait(None, || false)?.cloned().ok_or(Error::Closed)?;
@@ -163,7 +167,8 @@ impl Engine {
                 .into_iter()
                 .any(|used_for| engine.is_starting(used_for))
         };
-        wait_while(|| self.with(is_starting).unwrap_or(false) && !interrupted(), Duration::MAX);
+        let keeps_waiting = || self.with(is_starting).unwrap_or(false) && !interrupted();
+        self.0.real_time.block_while(loading::LOOK_EVERY, Duration::MAX, keeps_waiting);
         self.status()
     }
 
@@ -207,10 +212,10 @@ impl Engine {
 
     /// Blocks until the rate guard would let a paid call through. For headless runs.
     pub fn wait_for_rate_guard(&self, mut interrupted: impl FnMut() -> bool) -> Result<(), Error> {
-        while self.with(crate::Engine::is_rate_guard_full)? && !interrupted() {
-            std::thread::sleep(Duration::from_millis(250));
-        }
-        Ok(())
+        let is_full =
+            || self.with(crate::Engine::is_rate_guard_full).unwrap_or(false) && !interrupted();
+        self.0.real_time.block_while(LOOK_AT_THE_RATE_GUARD_EVERY, Duration::MAX, is_full);
+        self.with(|_| ())
     }
 
     /// Ends this scope's tickets with the floor's answer, and closes its guides and its scopes.
@@ -231,7 +236,8 @@ impl Engine {
 impl From<crate::Engine> for Engine {
     fn from(engine: crate::Engine) -> Self {
         let (family, clock, reader) = Default::default();
-        Self(Arc::new(Shared { engine: Member::new(engine), family, clock, reader }))
+        let real_time = engine.real_time().clone();
+        Self(Arc::new(Shared { engine: Member::new(engine), family, clock, reader, real_time }))
     }
 }
 

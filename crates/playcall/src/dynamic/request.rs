@@ -84,11 +84,11 @@ impl Asking {
         }
     }
 
-    pub(super) fn ask(self, engine: &Engine, rules: Rules) -> Box<dyn Claim> {
+    pub(super) fn ask(self, engine: &Engine, rules: Rules, will_wait: bool) -> Box<dyn Claim> {
         match self {
-            Self::Untyped(decision) => Box::new(engine.ask(decision.with(rules))),
+            Self::Untyped(decision) => Box::new(engine.open(decision.with(rules), will_wait)),
             Self::Goals(decision, shortlist) => {
-                Box::new(shortlist.claim(engine.ask(decision.with(rules))))
+                Box::new(shortlist.claim(engine.open(decision.with(rules), will_wait)))
             }
         }
     }

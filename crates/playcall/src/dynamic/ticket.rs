@@ -1,5 +1,5 @@
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -88,9 +88,11 @@ impl Ticket {
         mut interrupted: impl FnMut() -> bool,
     ) -> Result<Option<&Value>, Error> {
         let time = seconds.map_or(Ok(Duration::MAX), |seconds| duration("the timeout", seconds))?;
-        let started = Instant::now();
+        let real_time = &self.0.engine.0.real_time;
+        let started = seconds.map(|_| real_time.elapsed());
         loop {
-            let left = time.saturating_sub(started.elapsed());
+            let left = started
+                .map_or(time, |at| time.saturating_sub(real_time.elapsed().saturating_sub(at)));
             let is_open =
                 self.0.claim.with(|claim| claim.wait_at_most(left.min(ASK_IF_INTERRUPTED_EVERY)));
             if self.0.result().is_some() || is_open.is_none() || left.is_zero() || interrupted() {

@@ -2,86 +2,125 @@ use std::fmt;
 use std::sync::Arc;
 
 use playcall_core::answer::{Decided, Picks};
-use playcall_core::decision::Decision;
+use playcall_core::decision::{Choose, Decision};
 use playcall_core::request::Options;
 
-use super::scope::Asker;
-use super::{Engine, Ticket};
+use super::Ticket;
+use super::scope::{Asker, SharedScope};
 
 /// One character's line to the engine. It has one ask at a time, and a newer replaces an older.
 ///
 /// Keep it in the character. Dropping it cancels the ask, so a new character that gets the same
 /// name never sees the old one's answer.
 pub struct Agent<A = ()> {
-    engine: Engine,
+    scope: Arc<SharedScope>,
     name: Arc<str>,
     ticket: Option<Ticket<A>>,
-    unread: Option<Decided<A>>,
+    /// A newer ask that was refused at once, and so left `ticket` in flight.
+    refused: Option<Ticket<A>>,
+    unread: Option<Unread<A>>,
     last_picks: Option<Picks>,
 }
 
+struct Unread<A> {
+    decided: Decided<A>,
+    was_refused: bool,
+}
+
 impl<A: Clone> Agent<A> {
-    pub(super) fn new(engine: Engine, name: Arc<str>) -> Self {
-        Self { engine, name, ticket: None, unread: None, last_picks: None }
+    pub(super) fn new(scope: Arc<SharedScope>, name: Arc<str>) -> Self {
+        Self { scope, name, ticket: None, refused: None, unread: None, last_picks: None }
     }
 
     /// Asks, and returns at once. An ask still in flight is cancelled, and its answer never seen.
     /// One that has landed can still be polled, unless you [`cancel`](Self::cancel) first.
+    ///
+    /// An ask that is refused at once, as by the pace, replaces nothing. Its own answer lands at
+    /// the next tick, and that of the ask in flight when it comes.
     pub fn ask(&mut self, decision: impl Decision<Answer = A>) {
         self.collect();
-        let asker = Asker { agent: Some(self.name.clone()), current: self.last_picks.clone() };
+        let (agent, current) = (Some(self.name.clone()), self.last_picks.clone());
         // The new ask goes first, so that if it is the same as the old it takes over its call.
-        let older = self.ticket.replace(Ticket::open(&self.engine.scope, decision, asker));
-        older.inspect(|older| older.cancel_because("a newer ask replaced it"));
+        let newer = Ticket::open(&self.scope, decision, Asker { agent, current, will_wait: false });
+        let is_in_flight = self.ticket.as_ref().is_some_and(|older| !older.was_refused);
+        let replaced = if newer.was_refused && is_in_flight {
+            [None, self.refused.replace(newer)]
+        } else {
+            [self.ticket.replace(newer), self.refused.take()]
+        };
+        for older in replaced.iter().flatten() {
+            older.cancel_because("a newer ask replaced it");
+        }
     }
 
     /// The answer that has landed since the last poll, if one has.
     pub fn poll(&mut self) -> Option<Decided<A>> {
         self.collect();
-        self.unread.take()
+        Some(self.unread.take()?.decided)
     }
 
-    /// Blocks for the answer to the latest ask. `None` if that has been read or cancelled.
+    /// Blocks for the answer to the ask in flight. `None` if that has been read or cancelled.
     pub fn wait(&mut self) -> Option<Decided<A>> {
-        if let Some(ticket) = self.ticket.take() {
-            self.keep(ticket.wait());
+        for ticket in [self.refused.take(), self.ticket.take()].into_iter().flatten() {
+            let was_refused = ticket.was_refused;
+            self.keep(Unread { decided: ticket.wait(), was_refused });
         }
-        self.unread.take()
+        Some(self.unread.take()?.decided)
     }
 
     /// Whether an ask is in flight.
     pub fn is_thinking(&self) -> bool {
-        self.ticket.as_ref().is_some_and(|ticket| ticket.poll().is_none())
+        self.tickets().any(|ticket| ticket.poll().is_none())
     }
 
     /// Drops the ask in flight, and any answer not yet read.
     pub fn cancel(&mut self) {
-        self.ticket.take().inspect(Ticket::cancel);
+        for ticket in [self.ticket.take(), self.refused.take()].iter().flatten() {
+            ticket.cancel();
+        }
         self.unread = None;
     }
 
     /// Rules out an option of the ask in flight, as [`Ticket::withdraw`] does.
     pub fn withdraw(&self, question: &str, option: &str) -> bool {
-        self.ticket.as_ref().is_some_and(|ticket| ticket.withdraw(question, option))
+        let mut was_withdrawn = false;
+        for ticket in self.tickets() {
+            was_withdrawn |= ticket.withdraw(question, option);
+        }
+        was_withdrawn
+    }
+
+    fn tickets(&self) -> impl Iterator<Item = &Ticket<A>> {
+        self.ticket.iter().chain(&self.refused)
     }
 
     fn collect(&mut self) {
-        if let Some(landed) = self.ticket.as_ref().and_then(Ticket::poll).cloned() {
-            self.ticket = None;
-            self.keep(landed);
+        // Most agents on most frames have nothing, and a game may poll thousands.
+        if self.tickets().all(|ticket| ticket.poll().is_none()) {
+            return;
+        }
+        let has_landed = |ticket: &mut Ticket<A>| ticket.poll().is_some();
+        let landed = [self.refused.take_if(has_landed), self.ticket.take_if(has_landed)];
+        for ticket in landed.iter().flatten() {
+            // A game that asks faster than it polls must still hear the model.
+            let holds_a_better = self.unread.as_ref().is_some_and(|unread| !unread.was_refused);
+            if let Some(decided) = ticket.poll().filter(|_| !(ticket.was_refused && holds_a_better))
+            {
+                self.keep(Unread { decided: decided.clone(), was_refused: ticket.was_refused });
+            }
         }
     }
 
-    fn keep(&mut self, decided: Decided<A>) {
-        self.last_picks = Some(decided.picks.clone());
-        self.unread = Some(decided);
+    fn keep(&mut self, unread: Unread<A>) {
+        self.last_picks = Some(unread.decided.picks.clone());
+        self.unread = Some(unread);
     }
 }
 
 impl<E: Options> Agent<E> {
     /// Rules out a variant of the ask in flight, as [`Ticket::withdraw_variant`] does.
     pub fn withdraw_variant(&self, variant: E) -> bool {
-        self.ticket.as_ref().is_some_and(|ticket| ticket.withdraw_variant(variant))
+        self.withdraw(Choose::<E>::QUESTION, variant.id())
     }
 }
 

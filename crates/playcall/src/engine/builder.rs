@@ -1,163 +1,216 @@
+use std::any::Any;
+use std::io::{Read, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-
+use std::sync::atomic::AtomicU64;
 use std::time::SystemTime;
 
 use playcall_core::decision::Use;
-use playcall_core::dispatch::{Intake, Routes, Settings};
-use playcall_core::guard::Treasurer;
+use playcall_core::dispatch::{Intake, Settings};
+use playcall_core::guard::AsyncLedger;
 use playcall_core::provider::Provider;
-use playcall_store::HistoryFile;
-use playcall_store::ledger::MemoryLedger;
+use playcall_understudy::Understudy;
 
-use super::replay::TapeFile;
-use super::{Engine, Runtime};
-use crate::driver::{ByteBudget, Driver, Mode, Recorder, Watcher, utc_now};
+use super::Engine;
+use super::runtime::Runtime;
+use crate::host::{Host, MemoryLedger, Recording, RecordingPlan};
+use crate::routes::{OwnProvider, RoutePlan, Routes};
+use crate::worker::{Backlog, BlockingLedger, Message, OwnersRequest, Plan, Watcher};
 use crate::{Config, Error, Record};
 
 /// Sets up an engine with the parts that a config cannot name.
 #[must_use]
 pub struct Builder {
     config: Config,
-    provider: Option<(String, Arc<dyn Provider>)>,
-    mode: Mode,
-    lazy: bool,
-    switchable: bool,
+    host: Host,
+    routes: RoutePlan,
+    /// Whether the config's providers have been set aside for the program's own.
+    replaces_providers: bool,
+    is_lazy: bool,
+    is_switchable: bool,
     watchers: Vec<Watcher>,
-    tape: Option<TapeFile>,
+    recording: Option<RecordingPlan>,
 }
 
 impl Builder {
     pub(super) fn new(config: Config) -> Self {
         Self {
             config,
-            provider: None,
-            mode: Mode::Background,
-            lazy: false,
-            switchable: false,
+            host: Host::native(),
+            routes: RoutePlan::default(),
+            replaces_providers: false,
+            is_lazy: false,
+            is_switchable: false,
             watchers: Vec::new(),
-            tape: None,
+            recording: None,
         }
     }
 
-    /// Has this provider answer in place of the configured ones. `name` is for history.
-    pub fn provider(self, name: impl Into<String>, provider: impl Provider) -> Self {
-        Self { provider: Some((name.into(), Arc::new(provider))), ..self }
+    /// Runs the engine under this host, in place of the native one.
+    pub fn host(self, host: Host) -> Self {
+        Self { host, ..self }
     }
 
-    /// Starts no threads. The worker's job, writing history included, is then done inside `tick`
-    /// and on its clock, and a waiting call skips that clock ahead rather than sleeping. It suits
-    /// providers that have no threads either.
+    /// Makes the host a [simulated](Host::simulated) one, whose clock starts at today's date.
     pub fn without_threads(self) -> Self {
         self.without_threads_from(SystemTime::now())
     }
 
     /// The same, with the simulated clock starting at this date, for tests of the guards' day.
     pub fn without_threads_from(self, date: SystemTime) -> Self {
-        let utc_at_start = date.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-        Self { mode: Mode::Inline { utc_at_start }, ..self }
+        Self { host: self.host.simulating_from(date), ..self }
+    }
+
+    /// Has this provider or [`Understudy`] answer in place of the configured ones. `name` is for
+    /// history. Of several, the last answers, and scopes can [switch](Engine::set_provider) to any.
+    pub fn provider(self, name: impl Into<String>, provider: impl Provider) -> Self {
+        let name = name.into();
+        Self { replaces_providers: true, ..self.register(name.clone(), provider).route([name]) }
+    }
+
+    /// Gives a provider or an [`Understudy`] a name, by which a [route](Self::route), the config or
+    /// [`Engine::set_provider`] can use it. By itself it changes no route.
+    pub fn register(mut self, name: impl Into<String>, provider: impl Provider) -> Self {
+        let own = match (&provider as &dyn Any).downcast_ref::<Understudy>() {
+            Some(understudy) => OwnProvider::Understudy(understudy.clone()),
+            None => OwnProvider::Model(Arc::new(provider)),
+        };
+        self.routes.own.push((name.into(), own));
+        self
+    }
+
+    /// Sets who answers every use, by registered or configured names.
+    ///
+    /// The models are tried in order. An understudy before them answers first, when it is sure, and
+    /// one after them answers last, before the floor.
+    pub fn route(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let names: Vec<String> = names.into_iter().map(Into::into).collect();
+        for used_for in Use::ALL {
+            self.routes.routes.insert(*used_for, names.clone());
+        }
+        self
+    }
+
+    /// The same for one use.
+    pub fn route_for(
+        mut self,
+        used_for: Use,
+        names: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        self.routes.routes.insert(used_for, names.into_iter().map(Into::into).collect());
+        self
     }
 
     /// Opens no provider until it is used. Otherwise the one for `decide` starts loading at once.
     pub fn lazily(self) -> Self {
-        Self { lazy: true, ..self }
+        Self { is_lazy: true, ..self }
     }
 
     /// Readies every configured provider, so that scopes can [switch](Engine::set_provider) to one.
     /// None is opened until it is used.
     pub fn switchable(self) -> Self {
-        Self { switchable: true, ..self }
+        Self { is_switchable: true, ..self }
     }
 
     /// Shows each record to `watcher` as it is made. That is on the worker, so it must not block.
+    /// One that panics is dropped, with a warning.
     pub fn watch(mut self, watcher: impl Fn(&Record) + Send + Sync + 'static) -> Self {
         self.watchers.push(Box::new(watcher));
         self
     }
 
-    /// Records the run in a file, from which [`replay`](Self::replay) can play it again.
+    /// Records the run in a file, from which [`replay`](Self::replay) can play it again. A recording
+    /// that is there already is replaced once play begins.
     pub fn record(self, path: impl Into<PathBuf>) -> Self {
-        Self { tape: Some(TapeFile::Record(path.into())), ..self }
+        Self { recording: Some(RecordingPlan::ToFile(path.into())), ..self }
+    }
+
+    /// Records the run to any stream. It has everything after [`Engine::save_recording`], and is
+    /// dropped with the engine.
+    pub fn record_to(self, stream: impl Write + Send + Sync + 'static) -> Self {
+        Self { recording: Some(RecordingPlan::ToStream(Box::new(stream))), ..self }
     }
 
     /// Plays a recording. No provider is opened: each answer lands on the frame that it did, and
     /// the seed and the clock are the recording's. [`Engine::replay`] says how it is going.
     pub fn replay(self, path: impl Into<PathBuf>) -> Self {
-        Self { tape: Some(TapeFile::Replay(path.into())), ..self }
+        Self { recording: Some(RecordingPlan::FromFile(path.into())), ..self }
+    }
+
+    /// Plays a recording from any stream, which [`build`](Self::build) reads to its end.
+    pub fn replay_from(self, stream: impl Read + Send + Sync + 'static) -> Self {
+        Self { recording: Some(RecordingPlan::FromStream(Box::new(stream))), ..self }
     }
 
     /// The config that it was given.
-    #[doc(hidden)]
     pub fn config(&self) -> &Config {
         &self.config
     }
 
     /// Starts the engine. A model that must load does so in the background.
-    pub fn build(self) -> Result<Engine, Error> {
-        let Self { config, provider, mode, lazy, switchable, watchers, tape } = self;
-        let is_replay = matches!(tape, Some(TapeFile::Replay(_)));
-        let routes = match provider {
-            _ if is_replay => no_models(),
-            Some((name, provider)) => only(&name, provider),
-            None => config.routes(switchable).map_err(Error::Config)?,
-        };
-        let recorder =
-            Arc::new(Recorder::open(config.history_path().map(HistoryFile::new), watchers));
+    pub fn build(mut self) -> Result<Engine, Error> {
+        let routes = self.make_routes()?;
+        let ledger = self.make_ledger(&routes)?;
+        let Self { config, mut host, is_lazy, watchers, recording, .. } = self;
+        let recording = recording.map(RecordingPlan::open).transpose()?;
         let intake = || Intake::new(config.keys.sanitize.clone());
-        let settings = Settings {
-            routes: routes.clone(),
-            intake: intake(),
-            queue_limit: config.keys.asks.queue,
-            run: run_name(),
+        let plan = Plan {
+            dispatch: Settings {
+                models: routes.models.clone(),
+                intake: intake(),
+                queue_limit: config.keys.asks.queue,
+                run: host.name_a_run(),
+            },
+            guards: config.guards(),
+            ledger,
+            sink: host.take_history(&config),
+            watchers,
+            recording: recording.as_ref().and_then(Recording::writer).cloned(),
         };
-        let deadline_of = |used_for: &Use| {
-            let called = routes.serving(*used_for).filter(|provider| provider.at_once().is_none());
-            let each = called.map(|provider| provider.profile().default_deadline());
-            each.reduce(|sum, next| sum + next).unwrap_or(super::DEADLINE_WITH_NO_MODEL)
-        };
-        let is_play_money = config.home_folder().is_none()
-            && routes.all().all(|provider| provider.profile().is_mock());
-        let ledger = config.ledger()?;
-        let treasurer = Treasurer::new(
-            config.guards(),
-            if is_play_money { Box::<MemoryLedger>::default() } else { ledger },
-        );
-        let tape = tape.map(|file| file.open(mode == Mode::Background)).transpose()?;
-        routes.serving(Use::Decide).filter(|_| !lazy).for_each(Provider::open);
+        let (parts, worker) = plan.assemble();
+        if !is_lazy {
+            let route = routes.of(Use::Decide);
+            route.open();
+            // So that an owner hears of a ledger that cannot be used before a player does.
+            if route.models().iter().any(|model| model.provider.profile().paid().is_some()) {
+                worker.inbox.post(Message::Owner(OwnersRequest::Probe));
+            }
+        }
+        let (driver, real_time) = host.start(parts)?;
         let runtime = Runtime {
-            driver: Driver::start(mode, settings, recorder.clone(), treasurer)?,
-            recorder,
-            backlog: ByteBudget::default(),
+            driver,
+            real_time,
+            worker,
+            asks: Backlog::default(),
+            routes,
             intake: intake(),
             rules: config.default_rules(),
-            deadlines: Use::ALL.iter().map(deadline_of).collect(),
             scopes_made: AtomicU64::new(0),
-            routes,
-            tape,
+            recording,
             config,
         };
-
         Ok(Engine::in_new_scope(Arc::new(runtime), "main".into()))
     }
-}
 
-fn only(name: &str, provider: Arc<dyn Provider>) -> Routes {
-    let mut routes = no_models();
-    let id = routes.add(name, provider);
-    Use::ALL.iter().for_each(|used_for| routes.serve(*used_for, [id].into()));
-    routes.offer(name.to_owned(), [id].into());
-    routes
-}
+    fn make_routes(&mut self) -> Result<Routes, Error> {
+        if self.recording.as_ref().is_some_and(RecordingPlan::is_replay) {
+            return Ok(Routes::none());
+        }
+        self.routes.offers_configured = self.is_switchable && !self.replaces_providers;
+        self.routes.make(&self.config, &|name| self.host.variable(name)).map_err(Error::Config)
+    }
 
-fn no_models() -> Routes {
-    let mut routes = Routes::default();
-    routes.offer("none".to_owned(), [].into());
-    routes
-}
-
-fn run_name() -> String {
-    static ENGINES_MADE: AtomicU64 = AtomicU64::new(0);
-    let engine = ENGINES_MADE.fetch_add(1, Ordering::Relaxed);
-    format!("{:x}-{:x}-{engine}", utc_now().as_millis(), std::process::id())
+    fn make_ledger(&mut self, routes: &Routes) -> Result<Box<dyn AsyncLedger>, Error> {
+        if let Some(ledger) = self.host.take_ledger() {
+            return Ok(ledger);
+        }
+        let configured = self.config.ledger()?;
+        let is_play_money = self.config.home_folder().is_none()
+            && routes.models.iter().all(|model| model.provider.profile().is_mock());
+        Ok(if is_play_money {
+            Box::new(BlockingLedger(MemoryLedger::default()))
+        } else {
+            configured
+        })
+    }
 }

@@ -1,39 +1,44 @@
 //! What a game holds: the engine, its tickets and its agents.
+//!
+//! Nothing here starts a thread, opens a file, or reads a clock or the environment. It asks its
+//! [host](crate::host) for those.
 
 mod agent;
 mod builder;
-mod hosting;
 pub(crate) mod loading;
+mod promise;
 mod replay;
+mod runtime;
 mod scope;
+mod serving;
+mod settings;
 mod spending;
 mod ticket;
 
 pub use agent::Agent;
 pub use builder::Builder;
-pub use scope::ScopeSettings;
+pub use settings::ScopeSettings;
+pub(crate) use spending::LOOK_AT_THE_RATE_GUARD_EVERY;
 pub use ticket::{Ticket, Waiting};
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
 use playcall_core::answer::Decided;
-use playcall_core::decision::{Decision, Rules, Use};
-use playcall_core::dispatch::{Intake, Routes};
+use playcall_core::decision::{Decision, Use};
 use playcall_core::provider::{Provider, Status};
 use playcall_core::record::Record;
 use playcall_core::request::BadRequest;
+use playcall_core::route::NamedUnderstudy;
 use playcall_core::scope::Totals;
 
-use crate::driver::{ByteBudget, Driver, Recorder};
+use crate::host::RealTime;
+use crate::worker::Message;
 use crate::{Config, Error};
-use loading::{wait_for_model, wait_while};
+use loading::wait_for_model;
+use runtime::Runtime;
 use scope::{Asker, Names, SharedScope};
-
-/// The worker says at once that there is no model; this only bounds the wait for it to say so.
-const DEADLINE_WITH_NO_MODEL: Duration = Duration::from_millis(2500);
 
 /// A handle on one scope of a running engine. Clones share it, and any thread may use them.
 ///
@@ -42,21 +47,6 @@ const DEADLINE_WITH_NO_MODEL: Duration = Duration::from_millis(2500);
 #[derive(Clone)]
 pub struct Engine {
     scope: Arc<SharedScope>,
-}
-
-/// What the scopes of one engine share.
-struct Runtime {
-    driver: Driver,
-    recorder: Arc<Recorder>,
-    backlog: ByteBudget,
-    routes: Routes,
-    intake: Intake,
-    rules: Rules,
-    /// The provider's deadline, by use.
-    deadlines: Vec<Duration>,
-    scopes_made: AtomicU64,
-    tape: Option<replay::Tape>,
-    config: Config,
 }
 
 impl Engine {
@@ -70,7 +60,7 @@ impl Engine {
         Self::builder(config).build()
     }
 
-    /// For an engine with a provider of your own, or with no threads.
+    /// For an engine with providers of your own, or under another [host](crate::host).
     pub fn builder(config: Config) -> Builder {
         Builder::new(config)
     }
@@ -92,12 +82,12 @@ impl Engine {
 
     /// A line for one character, under the name that history is to show.
     pub fn agent<A: Clone>(&self, name: impl ToString) -> Agent<A> {
-        Agent::new(self.clone(), name.to_string().into())
+        Agent::new(self.scope.clone(), name.to_string().into())
     }
 
     /// Asks, and returns at once.
     pub fn ask<D: Decision>(&self, decision: D) -> Ticket<D::Answer> {
-        Ticket::open(&self.scope, decision, Asker::default())
+        self.open(decision, false)
     }
 
     /// Moves to `frame`. Answers land and deadlines fire here, in the order asked.
@@ -109,21 +99,30 @@ impl Engine {
 
     /// Asks and blocks for the answer, for turn-based and headless games. Part of the deadline may
     /// go on waiting for the model to load.
+    ///
+    /// A [pumped host](crate::host::Host::pumped) cannot block, so there it calls no model, and an
+    /// understudy or the floor answers at once.
     pub fn decide<D: Decision>(&self, decision: D) -> Decided<D::Answer> {
         let is_starting = || self.status_for(D::USE).is_starting();
-        let (rules, waited) = wait_for_model(self.deadline_of(&decision), is_starting);
-        let mut decided = self.ask(decision.with(rules)).wait();
+        let (rules, waited) =
+            wait_for_model(&**self.real_time(), self.deadline_of(&decision), is_starting);
+        let mut decided = self.open(decision.with(rules), true).wait();
         decided.ms += waited.as_millis() as u64;
         decided
     }
 
+    /// Asks, for a caller that may be about to block for the answer.
+    pub(crate) fn open<D: Decision>(&self, decision: D, will_wait: bool) -> Ticket<D::Answer> {
+        Ticket::open(&self.scope, decision, Asker { will_wait, ..Asker::default() })
+    }
+
     pub(crate) fn deadline_of<D: Decision>(&self, decision: &D) -> Duration {
-        let runtime = &self.scope.runtime;
-        decision
-            .rules()
-            .or(runtime.rules)
-            .time_allowed()
-            .unwrap_or(runtime.deadlines[D::USE as usize])
+        let rules = decision.rules().or(self.scope.runtime.rules);
+        rules.time_allowed().unwrap_or_else(|| self.scope.route(D::USE).default_deadline())
+    }
+
+    pub(crate) fn real_time(&self) -> &Arc<dyn RealTime> {
+        &self.scope.runtime.real_time
     }
 
     /// How the model for a game's own decisions stands, for a loading screen.
@@ -140,10 +139,9 @@ impl Engine {
     }
 
     fn statuses(&self, used_for: Use) -> Vec<Status> {
-        let (routes, scope) =
-            (&self.scope.runtime.routes, self.scope.state.lock().scope.info().clone());
-        let providers = routes.chain(used_for, &scope).iter().map(|id| routes.provider(*id));
-        providers.inspect(|provider| provider.open()).map(Provider::status).collect()
+        let route = self.scope.route(used_for);
+        route.open();
+        route.statuses()
     }
 
     /// Blocks until the model for a game's own decisions has loaded, or has failed to.
@@ -153,7 +151,8 @@ impl Engine {
 
     /// Blocks until the model for a use and its fallbacks have loaded, or have failed to.
     pub fn ready_for(&self, used_for: Use) -> Status {
-        wait_while(|| self.is_starting(used_for), Duration::MAX);
+        self.real_time()
+            .block_while(loading::LOOK_EVERY, Duration::MAX, || self.is_starting(used_for));
         self.status_for(used_for)
     }
 
@@ -164,15 +163,23 @@ impl Engine {
     /// Finds what would make this engine answer `bad`, the limits of a loaded model included. It
     /// does the worker's parsing on this thread, so it is for tools and tests.
     pub fn check<D: Decision>(&self, decision: &D) -> Result<(), BadRequest> {
-        let runtime = &self.scope.runtime;
-        let (request, _) = runtime.intake.prepare(&decision.request(), &[])?;
-        let ready = runtime.routes.serving(D::USE).filter(|model| model.status() == Status::Ready);
-        let asks_model = request.questions().iter().len() > 0;
-        let verdicts = ready.filter(|_| asks_model).map(|model| model.assess(&request).map(drop));
-        // It is enough that a fallback can take it.
-        verdicts
-            .reduce(|first, next| first.or_else(|problem| next.or(Err(problem))))
-            .unwrap_or(Ok(()))
+        let (request, _) = self.scope.runtime.intake.prepare(&decision.request(), &[])?;
+        let route = self.scope.route(D::USE);
+        let is_ready = |understudy: &NamedUnderstudy| understudy.status() == Status::Ready;
+        let has_an_understudy = route.first().into_iter().chain(route.last()).any(is_ready);
+        if has_an_understudy || request.questions().iter().len() == 0 {
+            return Ok(());
+        }
+        let mut first_problem = None;
+        for model in route.models().iter().filter(|model| model.provider.status() == Status::Ready)
+        {
+            match model.provider.assess(&request) {
+                // It is enough that a fallback can take it.
+                Ok(_) => return Ok(()),
+                Err(problem) => _ = first_problem.get_or_insert(problem),
+            }
+        }
+        first_problem.map_or(Ok(()), Err)
     }
 
     /// Sets the players' names, which the sanitizer scrubs from this scope's later asks.
@@ -186,10 +193,10 @@ impl Engine {
 
     /// This scope's clock: how far its ticks have moved, or real time until the first.
     pub fn now(&self) -> Duration {
-        let driver_now = self.scope.runtime.driver.now();
+        let host_now = self.scope.runtime.driver.now();
         let state = &mut *self.scope.state.lock();
-        let now = state.scope.now(driver_now);
-        self.scope.tape_drafts(state);
+        let now = state.scope.now(host_now);
+        self.scope.record_drafts(state);
         now
     }
 
@@ -203,18 +210,18 @@ impl Engine {
     /// The last 200 records of all scopes and of earlier runs, oldest first. A decision appears
     /// shortly after both its ticket and its call have ended.
     pub fn history(&self) -> Vec<Record> {
-        self.scope.runtime.driver.catch_up();
-        self.scope.runtime.recorder.recent()
+        self.scope.runtime.driver.hurry();
+        self.scope.runtime.worker.history.recent()
     }
 
     /// How many decisions history has missed, because the disk or the worker could not keep up.
     pub fn unrecorded(&self) -> u64 {
-        self.scope.runtime.recorder.lost()
+        self.scope.runtime.worker.history.lost()
     }
 
     /// Blocks until history and the ledger hold every decision whose ticket and call have ended.
     pub fn flush(&self) {
-        self.scope.runtime.driver.flush();
+        _ = self.scope.runtime.exchange(|done| Message::Flush(Arc::new(done)));
     }
 }
 

@@ -1,40 +1,51 @@
-//! The owner's controls over money, on a running engine. Each waits for the ledger.
+//! The owner's controls over money, on a running engine.
+//!
+//! Each blocks on the ledger. Under a pumped host whose ledger answers later it fails instead, though
+//! the request still goes through.
 
 use std::io;
+use std::task::Poll;
 use std::time::Duration;
 
-use playcall_core::dispatch::Time;
-use playcall_core::guard::{LedgerError, Spending, Treasurer};
+use futures_channel::oneshot;
+use playcall_core::guard::{LedgerError, Spending};
 
 use super::Engine;
+use crate::worker::{Message, OwnersRequest};
 use crate::{Error, Use};
+
+pub(crate) const LOOK_AT_THE_RATE_GUARD_EVERY: Duration = Duration::from_millis(250);
 
 impl Engine {
     /// How each guard stands. It blocks on the ledger.
     pub fn spending(&self) -> Result<Vec<Spending>, Error> {
-        self.with_ledger(|treasurer, time| treasurer.report(time.utc))
+        self.ask_the_guards(OwnersRequest::Spending)
+    }
+
+    /// Why the ledger could not be used when it was last needed, if it could not. Nothing is spent
+    /// meanwhile, and it is tried again every few seconds. This never blocks.
+    pub fn ledger_outage(&self) -> Option<String> {
+        self.scope.runtime.worker.ledger_health.lock().as_ref().map(ToString::to_string)
     }
 
     /// Blocks until the rate guard has room for a call, for a headless run that would otherwise ask
     /// faster than the guard allows and get the floor. With no paid provider it returns at once.
     pub fn wait_for_rate_guard(&self) {
-        while self.is_rate_guard_full() {
-            std::thread::sleep(Duration::from_millis(250));
-        }
+        let is_full = || self.is_rate_guard_full();
+        self.real_time().block_while(LOOK_AT_THE_RATE_GUARD_EVERY, Duration::MAX, is_full);
     }
 
     pub(crate) fn is_rate_guard_full(&self) -> bool {
-        let runtime = &self.scope.runtime;
-        let is_paid = Use::ALL
-            .iter()
-            .flat_map(|used_for| runtime.routes.serving(*used_for))
-            .any(|provider| provider.profile().paid().is_some());
+        let is_paid = |used_for: &Use| {
+            let route = self.scope.route(*used_for);
+            route.models().iter().any(|model| model.provider.profile().paid().is_some())
+        };
         let is_full = |rate: &Spending| {
             rate.guard == "asks_per_minute"
                 && rate.limit.is_some_and(|limit| (1.0..=rate.spent).contains(&limit))
         };
-        is_paid
-            && runtime.driver.has_real_clock()
+        Use::ALL.iter().any(is_paid)
+            && self.scope.runtime.driver.keeps_real_time()
             && self.spending().is_ok_and(|guards| guards.iter().any(is_full))
     }
 
@@ -42,27 +53,34 @@ impl Engine {
     /// It blocks on the ledger.
     pub fn set_limit(&self, guard: &str, limit: f64) -> Result<(), Error> {
         let guard = guard.to_owned();
-        let set = move |treasurer: &mut Treasurer, _| Ok(treasurer.guards.set(&guard, limit));
-        self.with_ledger(set)?.map_err(Error::Config)
+        self.ask_the_guards(|answer| OwnersRequest::SetLimit { guard, limit, answer })?
+            .map_err(Error::Config)
     }
 
     /// Stops all spending, or lets it resume, for every process that shares the ledger. The switch
     /// stays as set across restarts. It blocks on the ledger.
     pub fn stop_spending(&self, stopped: bool) -> Result<(), Error> {
-        self.with_ledger(move |treasurer, _| treasurer.stop(stopped))
+        self.ask_the_guards(|answer| OwnersRequest::Stop(stopped, answer))
     }
 
     /// Whether all spending is stopped. It blocks on the ledger.
     pub fn is_spending_stopped(&self) -> Result<bool, Error> {
-        self.with_ledger(|treasurer, _| treasurer.is_stopped())
+        self.ask_the_guards(OwnersRequest::IsStopped)
     }
 
-    fn with_ledger<T: Send + 'static>(
+    fn ask_the_guards<T>(
         &self,
-        errand: impl FnOnce(&mut Treasurer, Time) -> Result<T, LedgerError> + Send + 'static,
+        request: impl FnOnce(oneshot::Sender<Result<T, LedgerError>>) -> OwnersRequest,
     ) -> Result<T, Error> {
-        let stopped = || Err(LedgerError("the engine has stopped".to_owned()));
-        let done = self.scope.runtime.driver.with_treasurer(errand).unwrap_or_else(stopped);
-        done.map_err(|cause| Error::system("use the ledger")(io::Error::other(cause)))
+        let cause = match self.scope.runtime.exchange(|answer| Message::Owner(request(answer))) {
+            Poll::Ready(Some(Ok(answer))) => return Ok(answer),
+            Poll::Ready(Some(Err(cause))) => cause,
+            Poll::Ready(None) => LedgerError("the engine has stopped".to_owned()),
+            Poll::Pending => LedgerError(format!(
+                "it has yet to answer, and {}",
+                self.real_time().why_cannot_block().unwrap_or_default()
+            )),
+        };
+        Err(Error::system("use the ledger")(io::Error::other(cause)))
     }
 }

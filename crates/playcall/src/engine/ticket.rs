@@ -1,57 +1,19 @@
 use std::fmt;
 use std::pin::Pin;
-use std::sync::{Arc, OnceLock};
-use std::task::{Context, Poll, Wake, Waker};
-use std::thread::{self, Thread};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::task::{Context, Poll, Waker, ready};
+use std::time::Duration;
 
-use atomic_waker::AtomicWaker;
-use futures_timer::Delay;
 use playcall_core::answer::Decided;
 use playcall_core::decision::{Choose, Decision};
-use playcall_core::replay::Draft;
 use playcall_core::request::Options;
-use playcall_core::scope::Landing;
 
-use super::scope::{Asker, SharedScope, Wait};
-use crate::driver::Message;
+use super::promise::Slot;
+use super::runtime::{LOOK_FOR_ROOM_EVERY, Pause};
+use super::scope::{Asked, Asker, SharedScope};
+use crate::host::{Alarm, Wait};
 
-/// Where one ask's answer lands.
-pub(super) struct Slot<A> {
-    decided: OnceLock<Decided<A>>,
-    pub(super) waiter: Arc<AtomicWaker>,
-}
-
-impl<A> Default for Slot<A> {
-    fn default() -> Self {
-        Self { decided: OnceLock::new(), waiter: Arc::default() }
-    }
-}
-
-/// The scope's end of a ticket, with the kind's type erased.
-pub(super) trait Land: Send {
-    fn land(self: Box<Self>, landing: Landing, scope: &SharedScope);
-}
-
-pub(super) struct Promise<D: Decision> {
-    pub(super) decision: D,
-    pub(super) slot: Arc<Slot<D::Answer>>,
-    /// Whether the worker knows of the ask, and so expects to hear how it ended.
-    pub(super) submitted: bool,
-}
-
-impl<D: Decision> Land for Promise<D> {
-    fn land(self: Box<Self>, landing: Landing, scope: &SharedScope) {
-        let (decided, ending) = landing.conclude(&self.decision);
-        scope.taping().inspect(|taping| taping.add([Draft::landed(&ending)]));
-        // Sent first, so that whoever sees the answer and then flushes finds its record.
-        if self.submitted {
-            scope.runtime.driver.inbox.post(Message::TicketEnded(ending));
-        }
-        self.slot.decided.get_or_init(|| decided);
-        self.slot.waiter.wake();
-    }
-}
+const UNTIL_WOKEN: Duration = Duration::from_secs(60);
 
 /// The claim on one ask's answer. Poll it in a frame loop, or [`wait`](Self::wait) or `.await`.
 ///
@@ -61,6 +23,8 @@ pub struct Ticket<A = ()> {
     scope: Arc<SharedScope>,
     number: u64,
     slot: Arc<Slot<A>>,
+    /// Whether it was kept from the models at once, as by the pace.
+    pub(super) was_refused: bool,
 }
 
 impl<A> Ticket<A> {
@@ -69,14 +33,14 @@ impl<A> Ticket<A> {
         decision: D,
         asker: Asker,
     ) -> Self {
-        let (number, slot) = scope.ask(decision, asker);
-        Self { scope: scope.clone(), number, slot }
+        let Asked { number, slot, was_refused } = scope.ask(decision, asker);
+        Self { scope: scope.clone(), number, slot, was_refused }
     }
 
     /// The answer, once a [`tick`](crate::Engine::tick) has landed it, and on every call after
     /// that.
     pub fn poll(&self) -> Option<&Decided<A>> {
-        self.slot.decided.get()
+        self.slot.answer()
     }
 
     /// Ends the ask now with the floor's answer and `stale`, unless it has ended already.
@@ -85,7 +49,7 @@ impl<A> Ticket<A> {
     }
 
     pub(super) fn cancel_because(&self, cause: &str) {
-        if self.poll().is_none() {
+        if !self.slot.has_ended() {
             self.scope.cancel(self.number, cause);
         }
     }
@@ -113,6 +77,9 @@ impl<E: Options> Ticket<E> {
 
 impl<A: Clone> Ticket<A> {
     /// Blocks until the answer or the deadline, with no need to tick. Frames are not counted.
+    ///
+    /// A [pumped host](crate::host::Host::pumped) cannot block. If the answer is not there, the ask
+    /// ends at once with `slow`.
     pub fn wait(self) -> Decided<A> {
         loop {
             if let Some(decided) = self.wait_at_most(Duration::MAX) {
@@ -124,37 +91,46 @@ impl<A: Clone> Ticket<A> {
     /// Blocks as [`wait`](Self::wait) does, but returns `None` after `time`, with the ask still
     /// open.
     pub fn wait_at_most(&self, time: Duration) -> Option<&Decided<A>> {
-        struct Unpark(Thread);
-
-        impl Wake for Unpark {
-            fn wake(self: Arc<Self>) {
-                self.0.unpark();
-            }
+        let runtime = &self.scope.runtime;
+        if !self.slot.has_ended() {
+            runtime.real_time.block(time, &mut |waker| self.try_land(waker));
         }
+        if !self.slot.has_ended()
+            && !time.is_zero()
+            && let Some(cause) = runtime.real_time.why_cannot_block()
+        {
+            self.scope.stop_waiting(self.number, cause);
+        }
+        let decided = self.ended_answer()?;
+        if !time.is_zero() {
+            runtime.wait_for_room();
+        }
+        Some(decided)
+    }
 
-        let (waker, started) = (Waker::from(Arc::new(Unpark(thread::current()))), Instant::now());
-        loop {
-            let left = time.saturating_sub(started.elapsed());
-            match self.try_take(&waker) {
-                Ok(decided) => return Some(decided),
-                Err(_) if left.is_zero() => return None,
-                Err(Wait::AtMost(due_in)) => thread::park_timeout(left.min(due_in)),
-                Err(Wait::Over) => thread::park_timeout(left),
-            }
+    fn try_land(&self, waker: &Waker) -> Wait {
+        self.slot.waiter.register(waker);
+        match self.scope.try_land(self.number) {
+            // Another thread is landing it, and will wake this one.
+            Wait::Over if !self.slot.has_ended() => Wait::AtMost(UNTIL_WOKEN),
+            wait => wait,
         }
     }
 
-    fn try_take(&self, waker: &Waker) -> Result<&Decided<A>, Wait> {
-        self.slot.waiter.register(waker);
-        let wait = self.scope.try_land(self.number);
-        self.poll().ok_or(wait)
+    /// `None` while the ask is open. If the game's own code panicked in making the answer, that
+    /// panic is passed on, since waiting would never end.
+    fn ended_answer(&self) -> Option<&Decided<A>> {
+        if self.slot.has_ended() && self.poll().is_none() {
+            std::panic::resume_unwind(Box::new("the kind's `answer` panicked"));
+        }
+        self.poll()
     }
 }
 
 impl<A> Drop for Ticket<A> {
     fn drop(&mut self) {
         // Cancelling runs the game's floor, and a second panic would abort.
-        if !thread::panicking() {
+        if !std::thread::panicking() {
             self.cancel_because("the ticket was dropped");
         }
     }
@@ -169,12 +145,13 @@ impl<A: fmt::Debug> fmt::Debug for Ticket<A> {
     }
 }
 
-/// A ticket being awaited. It needs no ticks, and works on any executor.
-#[derive(Debug)]
+/// A ticket being awaited. It works on any executor, and needs no ticks, except that under a pumped
+/// host it is a tick that ends a deadline.
 #[must_use = "a future does nothing until it is awaited"]
 pub struct Waiting<A> {
     ticket: Ticket<A>,
-    deadline: Option<Delay>,
+    alarm: Option<Alarm>,
+    pause: Option<Pause>,
 }
 
 impl<A: Clone> IntoFuture for Ticket<A> {
@@ -182,7 +159,24 @@ impl<A: Clone> IntoFuture for Ticket<A> {
     type IntoFuture = Waiting<A>;
 
     fn into_future(self) -> Waiting<A> {
-        Waiting { ticket: self, deadline: None }
+        Waiting { ticket: self, alarm: None, pause: None }
+    }
+}
+
+impl<A: Clone> Waiting<A> {
+    /// Waits for the ask to land, and then as any waiting call does for room.
+    fn look(&mut self, waker: &Waker) -> Wait {
+        let runtime = &self.ticket.scope.runtime;
+        if self.pause.is_none() {
+            if let wait @ Wait::AtMost(_) = self.ticket.try_land(waker) {
+                return wait;
+            }
+            (self.pause, self.alarm) = (runtime.begin_pause(), None);
+        }
+        match &self.pause {
+            Some(pause) if runtime.is_pausing(pause) => Wait::AtMost(LOOK_FOR_ROOM_EVERY),
+            _ => Wait::Over,
+        }
     }
 }
 
@@ -190,15 +184,20 @@ impl<A: Clone> Future for Waiting<A> {
     type Output = Decided<A>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Decided<A>> {
-        loop {
-            let time = match self.ticket.try_take(context.waker()) {
-                Ok(decided) => return Poll::Ready(decided.clone()),
-                Err(Wait::Over) => return Poll::Pending,
-                Err(Wait::AtMost(time)) => time,
-            };
-            let deadline = self.deadline.get_or_insert_with(|| Delay::new(time));
-            std::task::ready!(Pin::new(deadline).poll(context));
-            self.deadline = None;
+        while let Wait::AtMost(time) = self.look(context.waker()) {
+            if self.alarm.is_none() {
+                self.alarm = self.ticket.scope.runtime.real_time.alarm(time);
+            }
+            let Some(alarm) = &mut self.alarm else { break };
+            ready!(alarm.as_mut().poll(context));
+            self.alarm = None;
         }
+        self.ticket.ended_answer().cloned().map_or(Poll::Pending, Poll::Ready)
+    }
+}
+
+impl<A: fmt::Debug> fmt::Debug for Waiting<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Waiting").field("ticket", &self.ticket).finish_non_exhaustive()
     }
 }

@@ -221,7 +221,7 @@ fn a_provider_taken_to_be_free_passes_the_guards_once_it_states_a_cost() {
     let model = SimulatedModel::scripted(move |_| {
         (ms(10), Ok(Reply::new(chances(1.0, 0.0, 0.0)).cost(cost)))
     });
-    assert_eq!(exhaust(&guarded("", model), |ask| ask).0, 1 + 2);
+    assert_eq!(exhaust(&guarded("", model), |ask| ask).0, 2);
 }
 
 #[test]

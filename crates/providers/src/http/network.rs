@@ -74,6 +74,7 @@ impl Clients {
     pub(crate) async fn to(&self, url: &Url) -> Result<&Client, String> {
         let is_here = is_loopback(url);
         let build = || async {
+            playcall_tls::install_cryptography();
             // A redirect is never followed, so a key goes only where the config sends it.
             let client = Client::builder()
                 .redirect(Policy::none())

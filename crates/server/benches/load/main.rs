@@ -40,6 +40,7 @@ fn request(turn: u64) -> Value {
 }
 
 fn main() -> Outcome {
+    playcall_tls::install_cryptography();
     if let Ok(config) = std::env::var(subject::CONFIG) {
         return subject::serve(&config);
     }

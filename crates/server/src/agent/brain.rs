@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use playcall::guides::{Act, Ask, Guides, Vocabulary};
+use playcall::guides::{Act, ButtonPress, Guides, Vocabulary};
 use playcall::{Config, Engine, Seat, Value, json};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{Instant, interval};
@@ -68,7 +68,7 @@ fn hear(guides: &mut Guides, seat: Seat, frame: &Value) -> Option<()> {
     );
     match frame["k"].as_str()?.split_once(':')? {
         ("agent", "view") => guides.see(seat, &frame["d"]).ok(),
-        ("ask", ask) => guides.ask(seat, Ask::new(ask, from).with_args(args)).ok(),
+        ("ask", ask) => guides.ask(seat, ButtonPress::new(ask, from).with_args(args)).ok(),
         ("say", said) => {
             guides.hear_line(from, said, args);
             Some(())

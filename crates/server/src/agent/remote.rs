@@ -19,6 +19,7 @@ impl Remote {
     /// The server at `url`, with the token in `PLAYCALL_OWNER_TOKEN`, or in the link that it
     /// printed.
     pub fn at(url: &str) -> Result<Self, Refusal> {
+        playcall_tls::install_cryptography();
         let parsed =
             Url::parse(url.trim()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
         let mut root =

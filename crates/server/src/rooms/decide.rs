@@ -80,8 +80,8 @@ pub(super) fn result(decided: &Decided, engine: &Engine) -> Value {
                 .iter()
                 .filter(|(id, _)| !decided.filled.iter().any(|filled| filled == id));
             let picks: Picks = answered.map(|(id, pick)| (id.to_owned(), pick.clone())).collect();
-            let by = if decided.by == By::Ai { By::Ai } else { By::Local };
-            return json!({"ok": true, "by": by, "picks": picks, "p": decided.p, "ms": decided.ms});
+            let Decided { by, p, ms, .. } = decided;
+            return json!({"ok": true, "by": by, "picks": picks, "p": p, "ms": ms});
         }
         // A client would back off for a minute from `no-ai`.
         Some(Why::NoAi) if engine.status().is_starting() => Why::Busy,

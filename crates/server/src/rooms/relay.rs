@@ -9,7 +9,7 @@ use axum::http::StatusCode;
 use axum::routing::post;
 use axum::{Json, Router};
 use playcall::chat::{Reason, Sender};
-use playcall::guides::{Ask, Guides, Order, Refused};
+use playcall::guides::{ButtonPress, Guides, Order, Refused};
 use playcall::{Problem, Seat, Value, json};
 use tokio::sync::oneshot;
 use tokio::time::Instant;
@@ -159,9 +159,10 @@ impl Relay {
                     .ok_or_else(|| Refusal::bad("asks: each needs its id in `k`"))?,
                 ask["args"].as_object().cloned().unwrap_or_default(),
             );
-            match crew
-                .ask(seat, Ask::new(id, seat_in(ask, "from", Some(Seat::FIRST))?).with_args(args))
-            {
+            match crew.ask(
+                seat,
+                ButtonPress::new(id, seat_in(ask, "from", Some(Seat::FIRST))?).with_args(args),
+            ) {
                 Ok(()) => patience = WAIT_FOR_AN_ASK,
                 Err(Refused::Repeat) => {}
                 Err(refused) => return Err(Refusal::bad(refused)),

@@ -18,7 +18,8 @@ use crate::http::Refusal;
 use crate::office::{Controls, Journal};
 use crate::server::Shared;
 
-/// Three seconds, less what a network's jitter can take from an honest client's gap.
+/// Unless the config has a `[pace]`: three seconds, less what a network's jitter can take from an
+/// honest client's gap.
 const GAP: Duration = Duration::from_millis(2900);
 
 type Reply = Box<dyn FnOnce(Value) + Send>;
@@ -59,13 +60,10 @@ impl Table {
             .as_ref()
             .map_or_else(|| id.name.clone(), |server| format!("{server}/{}", id.name));
         let scope = ScopeSettings::new(name)
-            .pace(Pace::new().gap(GAP))
+            .pace(shared.config.configured_pace().unwrap_or(Pace::new().gap(GAP)))
             .record(settings.record)
             .without_text()
             .live();
-        // A simulated engine's clock moves only when something ticks, and a new scope starts from
-        // it.
-        shared.engine.tick(0, shared.started.elapsed());
         let engine = shared.engine.scope(game.name.iter().fold(scope, ScopeSettings::game));
 
         let mut controls = shared.controls.subscribe();
@@ -106,7 +104,7 @@ impl Table {
             let speech = if controls.silenced { Speech::Off } else { self.settings.speech };
             self.guides.iter_mut().for_each(|guides| guides.set_speech(speech));
         }
-        self.engine.tick(0, self.started.elapsed());
+        self.engine.advance_to(self.started.elapsed());
         for (ticket, reply) in self.deciding.extract_if(.., |(ticket, _)| ticket.poll().is_some()) {
             if let Some(decided) = ticket.poll() {
                 let result = decide::result(decided, &self.engine);

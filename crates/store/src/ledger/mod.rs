@@ -1,5 +1,7 @@
 //! Ledgers: counters that are reserved atomically against limits, and know no policy.
 
+#[cfg(feature = "sqlite")]
+mod forks;
 mod memory;
 #[cfg(feature = "redis")]
 mod redis;

@@ -2,11 +2,14 @@
 
 use std::error::Error;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use playcall_core::guard::{Adjustment, Bucket, Charge, Ledger, LedgerError};
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior, params};
+
+use super::forks;
 
 /// Kept in `user_version`.
 const VERSION: u32 = 1;
@@ -21,7 +24,8 @@ const SCHEMA: &str = "CREATE TABLE IF NOT EXISTS slots (
 #[derive(Debug)]
 pub struct SqliteLedger {
     path: PathBuf,
-    connection: Option<Connection>,
+    /// Made on first use, so that it belongs to the process that uses it.
+    slot: Option<Arc<forks::Slot>>,
 }
 
 type Attempt<T> = Result<T, Box<dyn Error>>;
@@ -29,7 +33,7 @@ type Attempt<T> = Result<T, Box<dyn Error>>;
 impl SqliteLedger {
     /// The ledger at `path`, which need not exist yet.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), connection: None }
+        Self { path: path.into(), slot: None }
     }
 
     /// Runs `work` in a transaction, trying until `wait` has passed while others hold the lock.
@@ -40,10 +44,12 @@ impl SqliteLedger {
         work: impl Fn(&Transaction) -> rusqlite::Result<T>,
     ) -> Result<T, LedgerError> {
         let started = Instant::now();
+        let slot = self.slot()?;
+        let mut connection = slot.lock();
         // SQLite's own busy handler skips some locks, and sleeps far longer than any is held.
         let mut pause = Duration::from_micros(100);
         loop {
-            let error = match self.attempt(behavior, &work) {
+            let error = match self.attempt(&mut connection, behavior, &work) {
                 Ok(done) => return Ok(done),
                 Err(error) => error,
             };
@@ -53,7 +59,7 @@ impl SqliteLedger {
                 pause = (pause * 2).min(Duration::from_millis(5));
                 continue;
             }
-            self.connection = None;
+            *connection = None;
             let cure = match code {
                 Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => {
                     "; moving it away starts a new one, which forgets today's spending"
@@ -64,16 +70,26 @@ impl SqliteLedger {
         }
     }
 
+    fn slot(&mut self) -> Result<Arc<forks::Slot>, LedgerError> {
+        let slot = match self.slot.take() {
+            Some(slot) => slot,
+            None => forks::new_slot()
+                .map_err(|cause| LedgerError(format!("{}: {cause}", self.path.display())))?,
+        };
+        Ok(self.slot.insert(slot).clone())
+    }
+
     fn attempt<T>(
-        &mut self,
+        &self,
+        slot: &mut Option<Connection>,
         behavior: TransactionBehavior,
         work: &impl Fn(&Transaction) -> rusqlite::Result<T>,
     ) -> Attempt<T> {
-        let connection = match self.connection.take() {
+        let connection = match slot.take() {
             Some(connection) => connection,
             None => self.open()?,
         };
-        let transaction = self.connection.insert(connection).transaction_with_behavior(behavior)?;
+        let transaction = slot.insert(connection).transaction_with_behavior(behavior)?;
         let done = work(&transaction)?;
         transaction.commit()?;
         Ok(done)
@@ -157,6 +173,10 @@ impl Ledger for SqliteLedger {
     }
 
     fn read(&mut self, bucket: &Bucket, wait: Duration) -> Result<Vec<(u64, u64)>, LedgerError> {
+        // A game whose models are all free only ever reads, and is left no file for it.
+        if self.slot.is_none() && matches!(self.path.try_exists(), Ok(false)) {
+            return Ok(Vec::new());
+        }
         self.transact(TransactionBehavior::Deferred, wait, |ledger| {
             let mut read = ledger.prepare_cached(
                 "SELECT slot, amount FROM slots WHERE bucket = ?1 AND slot >= ?2 ORDER BY slot",

@@ -1,6 +1,6 @@
 //! What Pip is shown, and Pip's brain in a run that has no room to provide one.
 
-use playcall::guides::{Ask, Guides, Order, Vocabulary};
+use playcall::guides::{ButtonPress, Guides, Order, Vocabulary};
 use playcall::{Engine, Seat, Value, json};
 
 use crate::sim::{Errand, World};
@@ -35,7 +35,7 @@ impl OwnGuide {
         // The view is always small, and a repeated ask is meant to be ignored.
         _ = self.guides.see(self.seat, &view(world, Seat::FIRST));
         if world.diver.air < 40.0 && !world.diver.is_at_boat() {
-            _ = self.guides.ask(self.seat, Ask::new("air", Seat::FIRST));
+            _ = self.guides.ask(self.seat, ButtonPress::new("air", Seat::FIRST));
         }
     }
 

@@ -18,7 +18,7 @@ use super::mind::{GAP, Mind};
 use super::moment::{Heard, unnamed};
 use super::trial::view_problems;
 use super::vocabulary::ArgKind;
-use super::{Act, Args, Ask, Button, Moment, Ruling, Speech, Trigger, Turn, Vocabulary};
+use super::{Act, Args, Button, ButtonPress, Moment, Ruling, Speech, Trigger, Turn, Vocabulary};
 use crate::tidy::clip;
 use crate::{Problem, Seat};
 
@@ -129,7 +129,7 @@ impl Crew {
     }
 
     /// Passes on a player's ask.
-    pub fn ask(&mut self, guide: Seat, ask: Ask, now: Duration) -> Result<(), Refused> {
+    pub fn ask(&mut self, guide: Seat, ask: ButtonPress, now: Duration) -> Result<(), Refused> {
         let mut moment = self.moment(guide, now).ok_or(Refused::NoGuide)?;
         self.players.contains_key(&ask.from).then_some(()).ok_or(Refused::NoPlayer)?;
         moment.asks.clear();

@@ -8,17 +8,17 @@ use std::time::Duration;
 
 use playcall_kinds::guide::Crew;
 pub use playcall_kinds::guide::{
-    Act, Args, Ask, Button, Certainty, GuideEntry, Order, Refused, Speech, Trigger, Vocabulary,
+    Act, Args, Barred, Button, ButtonPress, Certainty, GuideEntry, Moment, Order, Refused, Ruling,
+    Speech, Trigger, Turn, Vocabulary,
 };
 use serde::Serialize;
 use serde_json::Value;
-#[doc(hidden)]
-pub use {
-    playcall_kinds::guide::{Barred, Moment, Ruling, Turn},
-    trial::Trial,
-};
+pub use trial::Trial;
 
 use crate::{Agent, Engine, Problem, Seat, Use};
+
+/// Another name for [`ButtonPress`].
+pub type Ask = ButtonPress;
 
 /// The guides of one room. Tell it who is there and what happens, and [`poll`](Self::poll) it each
 /// frame.
@@ -73,7 +73,7 @@ impl Guides {
     }
 
     /// Passes on a player's press of an ask button.
-    pub fn ask(&mut self, guide: Seat, ask: Ask) -> Result<(), Refused> {
+    pub fn ask(&mut self, guide: Seat, ask: ButtonPress) -> Result<(), Refused> {
         self.crew.ask(guide, ask, self.engine.now())
     }
 
@@ -112,26 +112,22 @@ impl Guides {
 
     /// Gives a guide's seat to an outside brain, under a name of its own if given, or takes it
     /// back. Returns its name as players see it.
-    #[doc(hidden)]
     pub fn hand_over(&mut self, guide: Seat, outside: bool, name: Option<&str>) -> Option<String> {
         self.agents.get_mut(&guide)?.cancel();
         self.crew.hand_over(guide, outside, name)
     }
 
     /// Carries out an outside brain's `{goal, args, say, sayArgs}`, if it passes every rule.
-    #[doc(hidden)]
     pub fn act(&mut self, guide: Seat, act: &Value) -> Result<Order, Barred> {
         self.crew.act(guide, act, self.engine.now())
     }
 
     /// Has an outside brain say a line, if that passes every rule.
-    #[doc(hidden)]
     pub fn speak(&mut self, guide: Seat, line: &str, args: Args) -> Result<Order, Barred> {
         self.crew.speak(guide, line, args, self.engine.now())
     }
 
     /// What a guide knows now.
-    #[doc(hidden)]
     pub fn moment(&self, guide: Seat) -> Option<Moment> {
         self.crew.moment(guide, self.engine.now())
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use playcall::guides::{Ask, Barred};
+use playcall::guides::{Barred, ButtonPress};
 use playcall::{Seat, Value, json};
 use tokio::time::Instant;
 
@@ -122,7 +122,7 @@ impl Room {
 
     fn look(&self, seat: Seat) -> Option<Value> {
         let (guide, moment) = (self.guides.get(&seat)?, self.table.guides.as_ref()?.moment(seat)?);
-        let shown = |(at, ask): &(Instant, Ask)| {
+        let shown = |(at, ask): &(Instant, ButtonPress)| {
             json!({
                 "ask": ask.id(),
                 "args": ask.args(),

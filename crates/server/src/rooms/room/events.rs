@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use playcall::guides::{Args, Ask, Button, Order, Refused};
+use playcall::guides::{Args, Button, ButtonPress, Order, Refused};
 use playcall::{Seat, Value, json};
 use tokio::time::Instant;
 
@@ -19,7 +19,7 @@ pub(super) struct Guide {
     pub(super) name: String,
     pub(super) agent: Option<Agent>,
     pub(super) view: Option<(Instant, Value)>,
-    pub(super) asks: VecDeque<(Instant, Ask)>,
+    pub(super) asks: VecDeque<(Instant, ButtonPress)>,
     pub(super) last_do: Value,
     buttons: Vec<Button>,
 }
@@ -53,7 +53,11 @@ impl Room {
             Some(("agent", "view")) if self.host == Some(from) => self.hear_view(frame),
             Some(("agent", _)) => Err("only a guide sends this, or for a view the host".to_owned()),
             Some(("ask", ask)) => self.addressee(frame).and_then(|guide| {
-                self.hear_ask(guide, Ask::new(ask, from).with_args(args(d)), Some(&d["slot"]))
+                self.hear_ask(
+                    guide,
+                    ButtonPress::new(ask, from).with_args(args(d)),
+                    Some(&d["slot"]),
+                )
             }),
             Some(("say", line)) => self.hear_line(from, line, d),
             _ => {
@@ -111,7 +115,8 @@ impl Room {
             if let Some((id, from)) = ask["k"].as_str().zip(Seat::from_value(&ask["from"])) {
                 let id = id.strip_prefix("ask:").unwrap_or(id);
                 self.dropped += u64::from(
-                    self.hear_ask(seat, Ask::new(id, from).with_args(args(ask)), None).is_err(),
+                    self.hear_ask(seat, ButtonPress::new(id, from).with_args(args(ask)), None)
+                        .is_err(),
                 );
             }
         }
@@ -119,7 +124,12 @@ impl Room {
     }
 
     /// `slot` is there if it came as a frame, which the other players are then shown.
-    fn hear_ask(&mut self, seat: Seat, ask: Ask, slot: Option<&Value>) -> Result<(), String> {
+    fn hear_ask(
+        &mut self,
+        seat: Seat,
+        ask: ButtonPress,
+        slot: Option<&Value>,
+    ) -> Result<(), String> {
         let (Some(crew), Some(guide)) = (&mut self.table.guides, self.guides.get_mut(&seat)) else {
             return Ok(());
         };

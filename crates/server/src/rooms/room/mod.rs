@@ -153,6 +153,10 @@ fn reply(frame_type: &str, n: &Value, fields: Value) -> Value {
     opening.into_iter().chain(fields).collect()
 }
 
-pub(super) fn decided(n: &Value, result: Value) -> Value {
+pub(super) fn decided(n: &Value, mut result: Value) -> Value {
+    // The clients of a room's socket know only `ai` and `local`.
+    if result["by"] == "understudy" {
+        result["by"] = "local".into();
+    }
     reply("decided", n, result)
 }

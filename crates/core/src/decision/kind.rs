@@ -1,0 +1,80 @@
+use serde_json::Value;
+
+use crate::answer::{Decided, Picks};
+use crate::request::{Questions, Request};
+use crate::rules::Rules;
+use crate::uses::Use;
+
+/// One kind of decision. A value of the type is the facts of one ask.
+///
+/// Every method runs on the game's thread, so none should block.
+pub trait Decision: Sized + Send + 'static {
+    /// What the game acts on.
+    type Answer: Clone + Send + Sync + 'static;
+
+    /// The kind's name in history.
+    const KIND: &'static str;
+
+    /// Which provider answers it.
+    const USE: Use = Use::Decide;
+
+    /// The state and questions for these facts. Called once, when the game asks.
+    fn request(&self) -> Request;
+
+    /// The game's own picks, which stand wherever the model's are missing or unusable.
+    ///
+    /// Called when the answer lands. `legal` is the questions less the options withdrawn since.
+    fn floor(&self, legal: &Questions) -> Picks;
+
+    /// The typed answer. `decided.picks` holds a legal pick for every question.
+    fn answer(&self, decided: &Decided) -> Self::Answer;
+
+    /// The rules that suit this kind. A caller's own, given through [`with`](Self::with), win.
+    fn rules(&self) -> Rules {
+        Rules::new()
+    }
+
+    /// What history should keep beside the request and the picks. It is not sanitized.
+    fn record(&self, _answer: &Self::Answer) -> Option<Value> {
+        None
+    }
+
+    /// The same decision under other rules.
+    fn with(self, rules: Rules) -> WithRules<Self> {
+        WithRules { decision: self, rules }
+    }
+}
+
+/// A decision and the caller's rules for it. [`Decision::with`] makes one.
+#[derive(Clone, Debug)]
+pub struct WithRules<D> {
+    decision: D,
+    rules: Rules,
+}
+
+impl<D: Decision> Decision for WithRules<D> {
+    type Answer = D::Answer;
+
+    const KIND: &'static str = D::KIND;
+    const USE: Use = D::USE;
+
+    fn request(&self) -> Request {
+        self.decision.request()
+    }
+
+    fn floor(&self, legal: &Questions) -> Picks {
+        self.decision.floor(legal)
+    }
+
+    fn answer(&self, decided: &Decided) -> Self::Answer {
+        self.decision.answer(decided)
+    }
+
+    fn rules(&self) -> Rules {
+        self.rules.or(self.decision.rules())
+    }
+
+    fn record(&self, answer: &Self::Answer) -> Option<Value> {
+        self.decision.record(answer)
+    }
+}

@@ -1,0 +1,114 @@
+//! The two stages of a route that run on the game's thread: the understudy that answers first, and
+//! the one that answers last.
+
+use std::sync::Arc;
+
+use crate::answer::{Beliefs, CallReport};
+use crate::cost::Cost;
+use crate::draw::{Draws, Purpose};
+use crate::message::{Opinion, Outcome, Verdict};
+use crate::origin::Origin;
+use crate::reason::{By, How, Refusal, Why};
+use crate::request::{Request, held_bytes};
+use crate::route::NamedUnderstudy;
+use crate::understudy::Guess;
+
+/// What the first stage made of an ask.
+pub(super) enum FirstStage {
+    /// It has settled the ask, and no model is needed.
+    Answered(Box<Outcome>),
+    /// It is sure, but the models are to be asked if they can be, to see whether they agree.
+    Audited(Box<Outcome>, Arc<Opinion>),
+    Unsure(Arc<Opinion>),
+    /// There is none, or it has nothing to say.
+    Silent,
+}
+
+/// Who answers in the floor's place, if the models do not.
+#[derive(Debug)]
+pub(super) enum StandIn {
+    /// The first understudy, which was sure.
+    Audited(Arc<Opinion>),
+    /// The last understudy, or failing that the first one's unsure opinion. Most asks never need
+    /// the last one's guess, so the request is kept and the guess is not made yet.
+    Fallback { for_last: Option<Box<Request>>, unsure: Option<Arc<Opinion>> },
+}
+
+impl FirstStage {
+    pub(super) fn ask(request: &Request, origin: &Origin) -> Self {
+        let route = origin.route();
+        let Some(understudy) = route.first() else { return Self::Silent };
+        let Some(Guess { model, beliefs, is_sure, abstention }) = guess(understudy, request) else {
+            return Self::Silent;
+        };
+        let outcome = |verdict| {
+            let (provider, model) = (understudy.name.to_string(), model.to_string());
+            let call = CallReport { provider, model, usage: None, cost: Cost::default() };
+            Box::new(Outcome { call: Some(call), ..Outcome::at_once(origin.number, verdict) })
+        };
+        let is_alone = route.models().is_empty();
+        let Some(opinion) = opinion(beliefs) else {
+            if !is_alone {
+                return Self::Silent;
+            }
+            let why = if understudy.loaded.is_ok() { Why::Unsure } else { Why::NoAi };
+            let refusal = Refusal::new(why, abstention.unwrap_or_default());
+            return Self::Answered(outcome(Verdict::Refused(refusal)));
+        };
+        if !is_alone && !is_sure {
+            return Self::Unsure(opinion);
+        }
+        let verdict =
+            Verdict::Believed { how: How::Asked, opinion: opinion.clone(), note: abstention };
+        if !is_alone && is_audited(understudy, origin) {
+            return Self::Audited(outcome(verdict), opinion);
+        }
+        Self::Answered(outcome(verdict))
+    }
+}
+
+impl StandIn {
+    pub(super) fn fallback(
+        unsure: Option<Arc<Opinion>>,
+        request: &Request,
+        origin: &Origin,
+    ) -> Self {
+        let for_last = origin.route().last().map(|_| Box::new(request.clone()));
+        Self::Fallback { for_last, unsure }
+    }
+
+    pub(super) fn opinion(&self, origin: &Origin) -> Option<Arc<Opinion>> {
+        match self {
+            Self::Audited(opinion) => Some(opinion.clone()),
+            Self::Fallback { for_last, unsure } => {
+                let ask_last =
+                    || opinion(guess(origin.route().last()?, for_last.as_ref()?)?.beliefs);
+                ask_last().or_else(|| unsure.clone())
+            }
+        }
+    }
+}
+
+/// `None` for a request that the worker will refuse, or that has nothing to ask.
+fn guess(understudy: &NamedUnderstudy, request: &Request) -> Option<Guess> {
+    let has_a_question =
+        request.questions.iter().any(|(_, question)| question.lone_option().is_none());
+    let fits = request.extras.state_limit.is_none_or(|limit| held_bytes(request) <= limit);
+    if !has_a_question || !fits || request.extras.refusal.is_some() {
+        return None;
+    }
+    Some(understudy.guess(&request.questions, &request.checked_state().ok()?))
+}
+
+fn is_audited(understudy: &NamedUnderstudy, origin: &Origin) -> bool {
+    let share = understudy.audited_share;
+    share > 0.0 && Draws::new(&origin.scope, origin.number, "", Purpose::Audit).unit() < share
+}
+
+/// `None` if it answered no question.
+fn opinion(beliefs: Beliefs) -> Option<Arc<Opinion>> {
+    if beliefs.is_empty() {
+        return None;
+    }
+    Some(Arc::new(Opinion { by: By::Understudy, from_small_model: false, beliefs, object: None }))
+}

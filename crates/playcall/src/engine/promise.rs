@@ -1,0 +1,88 @@
+//! The scope's end of a ticket, which runs the kind's floor and makes its typed answer.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
+
+use atomic_waker::AtomicWaker;
+use playcall_core::answer::{Decided, Picks};
+use playcall_core::decision::Decision;
+use playcall_core::message::Ending;
+use playcall_core::scope::Landing;
+
+pub(super) type Panic = Box<dyn Any + Send>;
+
+/// Where one ask's answer lands.
+pub(super) struct Slot<A> {
+    /// It holds `None` if the kind's `answer` panicked, so that there is none to give.
+    decided: OnceLock<Option<Decided<A>>>,
+    pub(super) waiter: Arc<AtomicWaker>,
+}
+
+impl<A> Default for Slot<A> {
+    fn default() -> Self {
+        Self { decided: OnceLock::new(), waiter: Arc::default() }
+    }
+}
+
+impl<A> Slot<A> {
+    pub(super) fn has_ended(&self) -> bool {
+        self.decided.get().is_some()
+    }
+
+    pub(super) fn answer(&self) -> Option<&Decided<A>> {
+        self.decided.get()?.as_ref()
+    }
+}
+
+/// A promise with its kind's type erased.
+pub(super) trait Land: Send {
+    /// `report` is given the ending, and whether the worker expects to hear of it. Returns the
+    /// panic of the game's own code, if there was one.
+    fn land(
+        self: Box<Self>,
+        landing: Landing,
+        report: &mut dyn FnMut(Ending, bool),
+    ) -> Option<Panic>;
+}
+
+pub(super) struct Promise<D: Decision> {
+    pub(super) decision: D,
+    pub(super) slot: Arc<Slot<D::Answer>>,
+    /// Whether the worker knows of the ask.
+    pub(super) was_submitted: bool,
+}
+
+impl<D: Decision> Land for Promise<D> {
+    fn land(
+        self: Box<Self>,
+        landing: Landing,
+        report: &mut dyn FnMut(Ending, bool),
+    ) -> Option<Panic> {
+        let (decision, mut panic) = (&self.decision, None);
+        // With no floor, the first legal answers stand.
+        let floor = catching(&mut panic, || decision.floor(landing.legal()));
+        let mut ending = landing.with_floor(&floor.unwrap_or_else(Picks::new));
+        let answer = catching(&mut panic, || decision.answer(ending.decided()));
+        if let Some(answer) = &answer {
+            ending.set_detail(catching(&mut panic, || decision.record(answer)).flatten());
+        }
+        let decided = answer.map(|answer| ending.decided().clone().with_answer(answer));
+
+        // Reported first, so that whoever sees the answer and then flushes finds its record.
+        report(ending, self.was_submitted);
+        self.slot.decided.get_or_init(|| decided);
+        self.slot.waiter.wake();
+        panic
+    }
+}
+
+fn catching<T>(first_panic: &mut Option<Panic>, games_code: impl FnOnce() -> T) -> Option<T> {
+    match catch_unwind(AssertUnwindSafe(games_code)) {
+        Ok(done) => Some(done),
+        Err(panic) => {
+            first_panic.get_or_insert(panic);
+            None
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Choosing a host, and starting the worker under it.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, SystemTime};
+
+use playcall_core::guard::{AsyncLedger, Ledger};
+use playcall_store::HistoryFile;
+
+use super::driver::{Driver, RealTime};
+use super::native::Native;
+use super::pumped::{CallersClock, Pumped};
+use super::real_time::{SystemRealTime, since_1970};
+use super::simulated::Simulated;
+use crate::worker::{BlockingLedger, HistorySink, Parts};
+use crate::{Config, Error};
+
+type Environment = Box<dyn Fn(&str) -> Option<String> + Send + Sync>;
+
+/// Where an engine runs. Give one to [`Builder::host`](crate::Builder::host).
+///
+/// Unless it is given its own, every host uses the history file and the ledger that the config
+/// names. [`Config::shipped`] names neither.
+#[must_use]
+pub struct Host {
+    kind: Kind,
+    history: Option<Box<dyn HistorySink + Sync>>,
+    ledger: Option<Box<dyn AsyncLedger + Sync>>,
+    environment: Option<Environment>,
+}
+
+enum Kind {
+    Native,
+    Pumped(Arc<CallersClock>),
+    Simulated { utc_at_start: Duration },
+}
+
+impl Host {
+    /// Real time, with the worker, the ledger and history on threads of their own. The default.
+    pub fn native() -> Self {
+        Self { kind: Kind::Native, history: None, ledger: None, environment: None }
+    }
+
+    /// No threads, and no call that blocks. The worker runs inside `tick`, and when a provider
+    /// finishes a call.
+    ///
+    /// `clock` gives the date. It must be the real one and not the game's time, since the guards
+    /// count their hours and days by it.
+    pub fn pumped(clock: impl Fn() -> SystemTime + Send + Sync + 'static) -> Self {
+        Self { kind: Kind::Pumped(Arc::new(CallersClock::new(Box::new(clock)))), ..Self::native() }
+    }
+
+    /// No threads, and a clock that starts at `date` and moves with the ticks. A waiting call skips
+    /// it ahead rather than sleeping. It suits providers that have no threads either.
+    pub fn simulated(date: SystemTime) -> Self {
+        Self::native().simulating_from(date)
+    }
+
+    pub(crate) fn simulating_from(self, date: SystemTime) -> Self {
+        Self { kind: Kind::Simulated { utc_at_start: since_1970(date) }, ..self }
+    }
+
+    /// Sends history to this sink, in place of the config's file.
+    pub fn history(self, sink: impl HistorySink + Sync + 'static) -> Self {
+        Self { history: Some(Box::new(sink)), ..self }
+    }
+
+    /// Counts spending in this ledger, in place of the config's.
+    pub fn ledger(self, ledger: impl Ledger + Sync + 'static) -> Self {
+        self.async_ledger(BlockingLedger(ledger))
+    }
+
+    /// The same, with a ledger that may answer later.
+    pub fn async_ledger(self, ledger: impl AsyncLedger + Sync + 'static) -> Self {
+        Self { ledger: Some(Box::new(ledger)), ..self }
+    }
+
+    /// Has providers look up their keys and addresses here, in place of the process's environment.
+    pub fn environment(
+        self,
+        variable: impl Fn(&str) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        Self { environment: Some(Box::new(variable)), ..self }
+    }
+
+    pub(crate) fn variable(&self, name: &str) -> Option<String> {
+        let value = match &self.environment {
+            Some(variable) => variable(name),
+            None => std::env::var(name).ok(),
+        };
+        value.filter(|value| !value.is_empty())
+    }
+
+    pub(crate) fn take_history(&mut self, config: &Config) -> Option<Box<dyn HistorySink>> {
+        match self.history.take() {
+            Some(sink) => Some(sink),
+            None => Some(Box::new(HistoryFile::new(config.history_path()?))),
+        }
+    }
+
+    pub(crate) fn take_ledger(&mut self) -> Option<Box<dyn AsyncLedger>> {
+        Some(self.ledger.take()?)
+    }
+
+    /// A name for one engine's run, which no other is likely to have.
+    pub(crate) fn name_a_run(&self) -> String {
+        static RUNS: AtomicU64 = AtomicU64::new(0);
+        let utc = match &self.kind {
+            Kind::Native => since_1970(SystemTime::now()),
+            Kind::Pumped(clock) => clock.time().utc,
+            Kind::Simulated { utc_at_start } => *utc_at_start,
+        };
+        let process = if cfg!(target_family = "wasm") { 0 } else { std::process::id() };
+        format!("{:x}-{process:x}-{}", utc.as_millis(), RUNS.fetch_add(1, Ordering::Relaxed))
+    }
+
+    pub(crate) fn start(self, parts: Parts) -> Result<(Box<dyn Driver>, Arc<dyn RealTime>), Error> {
+        Ok(match self.kind {
+            Kind::Native => {
+                let real_time = Arc::new(SystemRealTime::for_threads_of_this_process());
+                (Box::new(Native::start(parts, real_time.clone())?), real_time)
+            }
+            Kind::Pumped(clock) => (Box::new(Pumped::new(parts, clock.clone())), clock),
+            Kind::Simulated { utc_at_start } => {
+                (Box::new(Simulated::new(parts, utc_at_start)), Arc::new(SystemRealTime::default()))
+            }
+        })
+    }
+}
+
+impl fmt::Debug for Host {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.kind {
+            Kind::Native => "Host::native",
+            Kind::Pumped(_) => "Host::pumped",
+            Kind::Simulated { .. } => "Host::simulated",
+        })
+    }
+}
