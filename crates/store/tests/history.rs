@@ -62,3 +62,15 @@ fn writers_racing_through_rotations_lose_nothing() {
     found.sort_unstable();
     assert_eq!(found, Vec::from_iter(0..800));
 }
+
+#[test]
+fn a_rotation_that_fails_deletes_nothing_and_lines_go_on_into_the_present_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = HistoryFile::new(folder.path().join("history.jsonl")).rotating_at(2500);
+    fs::create_dir_all(folder.path().join("history.jsonl.3/keepsakes")).unwrap();
+    fs::write(folder.path().join("history.jsonl.2"), format!("{LINE}\n")).unwrap();
+    fs::write(folder.path().join("history.jsonl.1"), format!("{LINE}\n")).unwrap();
+    append(&file, 1..50);
+    assert_eq!(numbers(&file, 100), [vec![0], Vec::from_iter(0..50)].concat());
+    assert!(folder.path().join("history.jsonl.3/keepsakes").is_dir());
+}

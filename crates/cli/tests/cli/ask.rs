@@ -130,3 +130,43 @@ fn a_mistyped_floor_is_warned_of_and_replaced() {
     assert_eq!(ran.lines()[0]["picks"]["go"], "down");
     assert!(ran.err.contains("line 1: floor.go: \"Up\" is not an answer"), "{}", ran.err);
 }
+
+#[test]
+fn a_list_of_requests_reads_as_json_lines_do() {
+    let desk = Desk::new();
+    let list = format!("[\n  {REQUEST},\n  {REQUEST}\n]\n");
+    assert_eq!(
+        desk.write("list.json", &list).run("ask list.json --provider none --json").lines().len(),
+        2
+    );
+    assert_eq!(desk.run("check list.json --provider none").code, 0);
+
+    let flawed = [
+        (format!("[\n{REQUEST},\n{{\"state\": 1}}]"), "line 3: questions: is missing"),
+        (format!("[\n{REQUEST},\n{REQUEST},\n]"), "line 4: 2: not valid JSON: trailing comma"),
+        (format!("[\n{REQUEST},\n{REQUEST}"), "the JSON is cut off"),
+        ("[ ]".to_owned(), "there is no request in it"),
+    ];
+    for (text, cause) in flawed {
+        desk.write("list.json", text).run("ask list.json --provider none").assert_refused(cause);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn input_that_would_take_gigabytes_once_parsed_is_refused_within_a_memory_limit() {
+    let (desk, zeros) = (Desk::new(), "0,".repeat(15_000_000));
+    desk.write("list.json", format!("[{zeros}0]"));
+    desk.write("state.json", format!("{{\"state\": [{zeros}0]}}"));
+    desk.write("lines.json", zeros.replace(',', "\n"));
+    for (line, cause) in [
+        ("ask list.json", "not a number"),
+        ("ask state.json", "too large"),
+        ("ask lines.json", "not a number"),
+        ("eval state.json", "too large"),
+        ("train state.json --out a.understudy", "too large"),
+    ] {
+        desk.run_limited("ulimit -v 2000000", &format!("{line} --provider none"))
+            .assert_refused(cause);
+    }
+}

@@ -53,15 +53,8 @@ fn a_kill_at_any_moment_loses_no_spending_and_damages_nothing() {
 fn on_a_full_disk_the_game_plays_on_and_spends_nothing_that_it_cannot_count() {
     for blocks in [0, 8, 80, 150] {
         let (desk, vendor) = busy_game(200);
-        let game = desk.command("");
-        let mut limited = std::process::Command::new("sh");
-        limited
-            .arg("-c")
-            .arg(format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" ask many.jsonl --json"));
-        for (name, value) in game.get_envs() {
-            limited.env(name, value.unwrap_or_default());
-        }
-        let ran = run(limited.arg(game.get_program()).current_dir(desk.path("")));
+        let ran =
+            desk.run_limited(&format!("trap '' XFSZ; ulimit -f {blocks}"), "ask many.jsonl --json");
         let results = ran.lines();
         assert!(
             results.len() == 200 && results.iter().all(|result| result["picks"]["go"].is_string())

@@ -39,3 +39,16 @@ fn history_can_be_switched_off() {
     assert_eq!(desk.run("history").out, "History is switched off.\n");
     assert!(!desk.path("home").exists());
 }
+
+#[test]
+fn with_the_lock_held_by_another_process_it_warns_of_what_it_could_not_write_and_exits() {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("home")).unwrap();
+    let lock = std::fs::File::create(desk.path("home/history.jsonl.lock")).unwrap();
+    lock.lock().unwrap();
+    let ran = desk
+        .write("two.jsonl", [REQUEST; 2].join("\n"))
+        .run("ask two.jsonl --provider none --json");
+    assert_eq!(ran.lines().len(), 2);
+    assert!(ran.err.contains("history.jsonl.lock") && ran.err.contains("missing 2"), "{}", ran.err);
+}

@@ -17,6 +17,7 @@ mod ollama;
 mod race;
 #[path = "../../../store/tests/ledger/redis_server.rs"]
 mod redis_server;
+mod serving;
 mod spend;
 mod support;
 mod understudy;

@@ -45,3 +45,32 @@ fn a_copied_folder_answers_offline_and_a_damaged_one_is_named() {
         answer["message"].as_str().unwrap().contains("model.safetensors: the file is cut short")
     );
 }
+
+#[test]
+fn a_page_that_the_hub_sends_in_place_of_a_file_is_neither_cached_nor_shipped() {
+    let hub = crate::vendor::Vendor::replying(200, "<html>Please log in</html>".into());
+    let desk = Desk::new();
+    for (offline, is_asked) in [("TRUE", false), ("on", false), ("False", true), ("no", true)] {
+        let mut fetch = desk.command("model fetch --to ship");
+        fetch.env("HF_HUB_CACHE", desk.path("cache")).env("HF_ENDPOINT", &hub.url);
+        let asked_before = hub.heard().len();
+        let ran = run(fetch.env("HF_HUB_OFFLINE", offline));
+        let cause = if is_asked { "the hub sent some other file" } else { "HF_HUB_OFFLINE is set" };
+        assert!(ran.code == 1 && ran.err.contains(cause), "{offline}: {}", ran.err);
+        assert_eq!(hub.heard().len() > asked_before, is_asked);
+    }
+    assert_eq!(fs::read_dir(desk.path("ship")).unwrap().count(), 0);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_copy_that_runs_out_of_room_leaves_no_part_of_a_file() {
+    let desk = Desk::new();
+    desk.run("model fetch --json").lines();
+    let ran = desk.run_limited("trap '' XFSZ; ulimit -f 32768", "model fetch --to ship");
+    assert!(ran.code == 1 && ran.err.contains("model.safetensors"), "{}", ran.err);
+    let mut left =
+        Vec::from_iter(fs::read_dir(desk.path("ship")).unwrap().map(|f| f.unwrap().file_name()));
+    left.sort();
+    assert_eq!(left, ["MODEL-CARD.md", "config.json", "tokenizer.json"]);
+}

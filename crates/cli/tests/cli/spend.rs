@@ -66,3 +66,29 @@ fn an_unreachable_ledger_means_no_calls_and_spend_says_why() {
     );
     assert_eq!((mock.calls(), desk.run("spend").code), (0, 1));
 }
+
+#[test]
+fn a_server_with_no_price_that_states_costs_is_held_to_the_cap_and_the_stop_by_later_processes() {
+    let answers = json!({"go": {"probabilities": {"down": 1}}});
+    let reply = json!({"answers": answers, "usage": {"input_tokens": 400, "cost": 0.10}});
+    let (vendor, desk) = (crate::vendor::Vendor::replying(200, reply), Desk::new());
+    let table = format!("kind = 'system-one'\nbase_url = '{}'", vendor.url);
+    desk.write("playcall.toml", format!("provider = 'own'\n[providers.own]\n{table}"));
+    desk.ask(REQUEST);
+    assert_eq!(desk.spent("usd_per_day"), 0.1);
+
+    desk.run("spend --stop");
+    assert_says(&desk.ask(REQUEST)[0], "budget", "stopped");
+    desk.run("spend --resume");
+    (0..4).for_each(|_| drop(desk.ask(REQUEST)));
+    assert_eq!((vendor.heard().len(), desk.spent("usd_per_day")), (2, 0.2));
+}
+
+#[test]
+fn each_line_of_json_says_whether_spending_is_stopped() {
+    let desk = Desk::new();
+    for (flag, stopped) in [("", false), ("--stop", true), ("", true), ("--resume", false)] {
+        let lines = desk.run(&format!("spend --json {flag}")).lines();
+        assert!(!lines.is_empty() && lines.iter().all(|line| line["stopped"] == stopped));
+    }
+}

@@ -82,6 +82,17 @@ impl Desk {
     pub fn run(&self, line: &str) -> Ran {
         run(&mut self.command(line))
     }
+
+    /// Runs a command after a line of shell that sets its limits.
+    #[cfg(unix)]
+    pub fn run_limited(&self, limits: &str, line: &str) -> Ran {
+        let (plain, mut limited) = (self.command(line), Command::new("sh"));
+        limited.arg("-c").arg(format!("{limits}; exec \"$0\" \"$@\"")).current_dir(self.0.path());
+        for (name, value) in plain.get_envs() {
+            limited.env(name, value.unwrap_or_default());
+        }
+        run(limited.arg(plain.get_program()).args(plain.get_args()))
+    }
 }
 
 pub fn run(command: &mut Command) -> Ran {

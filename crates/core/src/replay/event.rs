@@ -108,9 +108,13 @@ impl Draft {
         )
     }
 
-    /// Whether it shows that play has begun, which opening a scope or reading its clock does not.
+    /// Whether it shows that play has begun, which opening a scope or setting its clock does not.
     pub fn is_play(&self) -> bool {
-        !matches!(self.event.what, What::Opened { .. } | What::Clock(_))
+        match self.event.what {
+            What::Opened { .. } | What::Clock(_) => false,
+            What::Tick(_) => self.event.at.moment.frame > 0 || self.event.at.ticks > 1,
+            What::Asked { .. } | What::Landed { .. } | What::Inputs { .. } => true,
+        }
     }
 
     /// Roughly the memory that it holds beyond its own size.

@@ -27,12 +27,19 @@ impl Config {
     pub(crate) fn chain(&self, first: &str) -> Result<Vec<String>, String> {
         let (mut chain, mut next) = (Vec::new(), Some(first.to_owned()));
         while let Some(name) = next.take().filter(|name| name != NONE) {
-            // An understudy that answers first may answer last too, and then the chain ends.
-            let is_first_and_last = chain.first() == Some(&name) && self.is_understudy(&name);
-            if chain.contains(&name) && !(is_first_and_last && chain.len() > 1) {
-                return Err(format!("providers.{name}: its fallbacks lead back to it"));
+            if chain.contains(&name) {
+                // An understudy may answer both first and last, which makes its fallbacks a ring.
+                let has_a_model = chain.iter().any(|name| !self.is_understudy(name));
+                if has_a_model && chain[0] == name && self.is_understudy(&name) {
+                    chain.push(name);
+                } else if !(has_a_model
+                    && chain.last().is_some_and(|last| self.is_understudy(last)))
+                {
+                    return Err(format!("providers.{name}: its fallbacks lead back to it"));
+                }
+                break;
             }
-            if name != AUTO && !is_first_and_last {
+            if name != AUTO {
                 next = self.lookup(&name)?.1.fallback;
             }
             chain.push(name);

@@ -98,3 +98,20 @@ fn when_all_the_model_wanted_is_withdrawn_the_floor_picks_among_the_rest() {
         assert_eq!((pick(&decided), path(&decided).as_str()), ("a", "floor asked stale"));
     }
 }
+
+#[test]
+fn an_ask_that_is_refused_at_once_leaves_the_one_in_flight_alone() {
+    // However seldom it polls, and whether the gap or the count in flight refuses it.
+    for (pace, poll_every) in [("", 1), ("", 7), ("gap_ms = 0\nin_flight = 1\nper_minute = 1", 1)] {
+        let mut game = Game::with(config(&format!("[pace]\n{pace}")), cave_lover(95));
+        let (mut eel, mut from_the_model) = (game.engine.agent("eel"), 0);
+        for frame in 0..100 {
+            eel.ask(lair(frame));
+            game.play(10);
+            if frame % poll_every == 0 && eel.poll().is_some_and(|decided| pick(&decided) == "c") {
+                from_the_model += 1;
+            }
+        }
+        assert_eq!((game.model.calls(), from_the_model), (1, 1), "{pace:?}, {poll_every}");
+    }
+}

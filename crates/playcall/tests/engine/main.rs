@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod agents;
+mod backlog;
 mod config;
 mod day;
 mod deadlines;
@@ -12,17 +13,24 @@ mod floor;
 mod formats;
 mod guards;
 mod history;
+mod hosts;
 mod javascript;
 mod kinds;
+mod ledger;
+mod own_parts;
 mod pace;
+mod panics;
 mod picking;
 mod queue;
+mod recording_files;
 #[path = "../../../store/tests/ledger/redis_server.rs"]
 mod redis_server;
 mod replay;
 mod requests;
 mod reuse;
+mod routes;
 mod sanitizer;
+mod simulation;
 mod support;
 mod threads;
 mod understudy;

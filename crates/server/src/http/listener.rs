@@ -7,6 +7,7 @@ use std::time::Duration;
 use axum::Router;
 use axum::extract::ConnectInfo;
 use axum::serve::Listener;
+use futures_util::future::BoxFuture;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -23,7 +24,12 @@ use crate::server::Shared;
 const SLOWEST_HEADERS: Duration = Duration::from_secs(10);
 const LARGEST_HEADERS: usize = 32 * 1024;
 
-pub(crate) async fn accept(shared: &Shared, mut listener: TcpListener, router: Router) {
+/// Boxed, so that serving HTTP is compiled once here, and not again in each crate that awaits it.
+pub(crate) fn accept(shared: &Shared, listener: TcpListener, router: Router) -> BoxFuture<'_, ()> {
+    Box::pin(keep_accepting(shared, listener, router))
+}
+
+async fn keep_accepting(shared: &Shared, mut listener: TcpListener, router: Router) {
     // Behind a proxy every connection is the proxy's, and the cap is its job.
     let keys = shared.keys();
     let quota =

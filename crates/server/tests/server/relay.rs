@@ -87,3 +87,36 @@ async fn each_client_key_has_rooms_of_its_own() {
         studio.http("POST /v1/decide", &headers, body.clone()).await.assert_says(status, wanted);
     }
 }
+
+async fn decide_18_times(studio: &Studio, questions: playcall::Value) -> Vec<playcall::Value> {
+    let mut results = Vec::new();
+    for noise in 70..88 {
+        let body =
+            json!({"game": "peak", "room": "m", "state": {"noise": noise}, "questions": questions});
+        results.push(studio.post("/v1/decide", body).await.json);
+    }
+    results
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_configs_pace_replaces_a_rooms_own() {
+    let studio =
+        Studio::with("[pace]\ngap_ms = 0\nper_minute = 1000\nin_flight = 64", paid_model());
+    assert!(decide_18_times(&studio, questions()).await.iter().all(|result| result["by"] == "ai"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_understudy_takes_no_slot_of_the_pace_and_is_named_except_on_a_socket() {
+    let bytes = include_bytes!("../../../cli/tests/released/files/alarm.understudy");
+    let understudy = playcall::understudy::Understudy::from_bytes(bytes).unwrap();
+    let (folder, config) = files("");
+    let engine = playcall::Engine::builder(config).provider("alarm", understudy).without_threads();
+    let server = playcall_server::Server::new(engine, Settings::new()).unwrap();
+    let studio = Studio { server, model: model(0), folder };
+
+    let questions = json!({"ring": {"type": "noul", "instructions": "Ring the bell?"}});
+    let results = decide_18_times(&studio, questions.clone()).await;
+    assert!(results.iter().all(|result| result["by"] == "understudy"), "{results:?}");
+    let on_a_socket = json!({"state": {"noise": 90}, "questions": questions});
+    assert_eq!(studio.join("r", 1).await.decide(on_a_socket).await["by"], "local");
+}

@@ -139,3 +139,51 @@ fn a_redis_that_is_full_or_gone_admits_nothing() {
     drop(full);
     assert!(problem(&mut ledger).starts_with("Redis at 127.0.0.1"));
 }
+
+#[test]
+#[ignore = "needs redis-server"]
+fn the_first_charge_after_redis_restarts_goes_through_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let settings = ["--appendonly", "yes", "--dir", folder.path().to_str().unwrap()];
+    let redis = RedisServer::start(&settings);
+    let mut ledger = RedisLedger::new(&redis.url).unwrap();
+    ledger.reserve(&[charge("day", 9, 5, 100)], WAIT).unwrap();
+    let _redis = redis.restart(&settings, || {});
+    ledger.reserve(&[charge("day", 9, 5, 100)], WAIT).unwrap();
+    assert_eq!(ledger.read(&bucket("day", 9), WAIT).unwrap(), [(9, 10)]);
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn a_node_of_a_cluster_is_named_as_such() {
+    let folder = tempfile::tempdir().unwrap();
+    let bus_port =
+        TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
+    let dir = folder.path().to_str().unwrap();
+    let redis = RedisServer::start(&[
+        "--cluster-enabled",
+        "yes",
+        "--cluster-port",
+        &bus_port,
+        "--dir",
+        dir,
+    ]);
+    let error = RedisLedger::new(&redis.url).unwrap().reserve(&[charge("day", 9, 1, 9)], WAIT);
+    assert!(error.unwrap_err().0.contains("Redis Cluster, which is not supported"));
+}
+
+/// `.ci/run` also runs this alone, with no HTTP client in the build to bring any cryptography.
+#[test]
+fn a_tls_connection_gets_as_far_as_its_handshake() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let mut ledger =
+        RedisLedger::new(&format!("rediss://{}", listener.local_addr().unwrap())).unwrap();
+    let server = std::thread::spawn(move || {
+        let mut first_byte = [0];
+        std::io::Read::read_exact(&mut listener.accept().unwrap().0, &mut first_byte).unwrap();
+        first_byte[0]
+    });
+    assert!(ledger.read(&bucket("day", 9), WAIT).is_err());
+    const TLS_HANDSHAKE: u8 = 22;
+    assert_eq!(server.join().unwrap(), TLS_HANDSHAKE);
+}
