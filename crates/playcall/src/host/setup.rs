@@ -17,6 +17,7 @@ use crate::worker::{BlockingLedger, HistorySink, Parts};
 use crate::{Config, Error};
 
 type Environment = Box<dyn Fn(&str) -> Option<String> + Send + Sync>;
+type RunningHost = (Box<dyn Driver>, Arc<dyn RealTime>);
 
 /// Where an engine runs. Give one to [`Builder::host`](crate::Builder::host).
 ///
@@ -115,7 +116,7 @@ impl Host {
         format!("{:x}-{process:x}-{}", utc.as_millis(), RUNS.fetch_add(1, Ordering::Relaxed))
     }
 
-    pub(crate) fn start(self, parts: Parts) -> Result<(Box<dyn Driver>, Arc<dyn RealTime>), Error> {
+    pub(crate) fn start(self, parts: Parts) -> Result<RunningHost, Error> {
         Ok(match self.kind {
             Kind::Native => {
                 let real_time = Arc::new(SystemRealTime::for_threads_of_this_process());

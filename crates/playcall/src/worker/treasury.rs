@@ -40,10 +40,12 @@ pub(crate) enum TreasuryState {
     Closed,
 }
 
+/// A job takes the treasurer with it, and gives it back when it finishes.
+type RunningJob = Pin<Box<dyn Future<Output = Option<Box<Treasurer>>> + Send>>;
+
 pub(crate) struct Treasury {
-    /// A job takes the treasurer with it, and gives it back when it finishes.
     treasurer: Option<Box<Treasurer>>,
-    running: Option<Pin<Box<dyn Future<Output = Option<Box<Treasurer>>> + Send>>>,
+    running: Option<RunningJob>,
     jobs: Receiver<TreasuryJob>,
     worker: Inbox,
     health: LedgerHealth,
