@@ -36,7 +36,7 @@ sys.exit()
 def test_a_forked_child_plays_on_and_all_that_it_spends_is_counted(script):
     script(input_tokens=100_000)
     command = [sys.executable, "-W", "ignore", "-c", GAME]
-    ran = subprocess.run(command, capture_output=True, text=True, timeout=100)
+    ran = subprocess.run(command, check=False, capture_output=True, text=True, timeout=100)
     assert (ran.returncode, ran.stderr) == (0, "")
     parent, inherited, child = ran.stdout.splitlines()
     assert (parent, child) == ("parent 3", "child 13")
