@@ -143,7 +143,8 @@ fn a_list_of_requests_reads_as_json_lines_do() {
 
     let flawed = [
         (format!("[\n{REQUEST},\n{{\"state\": 1}}]"), "line 3: questions: is missing"),
-        (format!("[\n{REQUEST},\n{REQUEST},\n]"), "line 4: 2: not valid JSON: trailing comma"),
+        (format!("[\n{REQUEST},\n{REQUEST},\n]"), "line 4: item 3: not valid JSON: trailing"),
+        (format!("[{REQUEST}, {{\"state\": 1}}]"), "line 1: item 2: questions: is missing"),
         (format!("[\n{REQUEST},\n{REQUEST}"), "the JSON is cut off"),
         ("[ ]".to_owned(), "there is no request in it"),
     ];

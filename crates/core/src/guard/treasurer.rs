@@ -86,11 +86,17 @@ impl Treasurer {
 
         let spent = self.spent_this_run;
         if let Some(limit) = self.guards.usd_per_run.filter(|limit| spent + bound.usd > *limit) {
-            let message = format!(
-                "guard usd_per_run: {spent} used of {limit}, and this ask may take {}; it clears \
-                 with the next run",
-                bound.usd
-            );
+            let most = bound.usd;
+            let message = if most > limit {
+                format!(
+                    "guard usd_per_run: this ask may take {most}, and the whole limit is {limit}"
+                )
+            } else {
+                format!(
+                    "guard usd_per_run: {spent} used of {limit}, and this ask may take {most}; it \
+                     clears with the next run"
+                )
+            };
             return Err(Refusal::new(Why::Budget, message));
         }
         let holders = Holder::of(&bill);

@@ -3,6 +3,8 @@ use std::fmt;
 /// Why a request cannot be asked, and the field at fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BadRequest {
+    /// Which of a list's requests it is, counted from 1, where a line number would not tell.
+    item: Option<usize>,
     path: Vec<String>,
     problem: String,
 }
@@ -10,7 +12,7 @@ pub struct BadRequest {
 impl BadRequest {
     /// A problem with the request as a whole.
     pub fn new(problem: impl Into<String>) -> Self {
-        Self { path: Vec::new(), problem: problem.into() }
+        Self { item: None, path: Vec::new(), problem: problem.into() }
     }
 
     /// Places the problem inside `field`. Call it from the inside out.
@@ -25,6 +27,19 @@ impl BadRequest {
     pub fn outside(mut self, field: &str) -> Self {
         if self.path.first().is_some_and(|first| first == field) {
             self.path.remove(0);
+        }
+        self
+    }
+
+    pub(super) fn in_item(self, item: Option<usize>) -> Self {
+        Self { item, ..self }
+    }
+
+    /// For a problem in a whole list of requests, whose path starts at the list.
+    pub(super) fn in_a_list(mut self) -> Self {
+        if let Some(place) = self.path.first().and_then(|first| first.parse::<usize>().ok()) {
+            self.path.remove(0);
+            self.item = Some(place + 1);
         }
         self
     }
@@ -44,6 +59,9 @@ impl BadRequest {
 impl fmt::Display for BadRequest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const LONGEST_PATH_SHOWN: usize = 8;
+        if let Some(item) = self.item {
+            write!(f, "item {item}: ")?;
+        }
         match self.path.split_at_checked(LONGEST_PATH_SHOWN) {
             Some((start, [_, ..])) => write!(f, "{}…: ", start.join("."))?,
             _ if self.path.is_empty() => {}

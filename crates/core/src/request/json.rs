@@ -33,6 +33,8 @@ pub struct Document<'a> {
     pub value: Value,
     source: &'a str,
     first_line: usize,
+    /// Its number in a list, if it shares a line with the list's start or with the item before it.
+    item: Option<usize>,
 }
 
 impl Document<'_> {
@@ -49,7 +51,8 @@ impl Document<'_> {
             field = inner;
         }
         let offset = field.as_ptr().addr() - self.source.as_ptr().addr();
-        BadLine { line: self.first_line + line_breaks(&self.source[..offset]), problem }
+        let line = self.first_line + line_breaks(&self.source[..offset]);
+        BadLine { line, problem: problem.in_item(self.item) }
     }
 }
 
@@ -70,7 +73,7 @@ fn line_breaks(text: &str) -> usize {
 /// Reads a text that holds exactly one JSON value.
 pub fn parse(text: &str) -> Result<Document<'_>, BadLine> {
     let source = text.strip_prefix('\u{feff}').unwrap_or(text);
-    Ok(Document { value: read_value(source, 1)?, source, first_line: 1 })
+    Ok(Document { value: read_value(source, 1)?, source, first_line: 1, item: None })
 }
 
 /// Reads every JSON value of a text: one, JSON Lines, or several pretty-printed ones. All are held
@@ -82,13 +85,14 @@ pub fn parse_all(text: &str) -> Result<Vec<Document<'_>>, BadLine> {
 /// The same, one value at a time, and carrying on past one that is broken. A list at the top stands
 /// for its items, so `[A, B]` reads as `A` and then `B`.
 pub fn parse_each(text: &str) -> impl Iterator<Item = Result<Document<'_>, BadLine>> {
-    Documents { rest: text, line: 1, is_in_a_list: false }
+    Documents { rest: text, line: 1, is_in_a_list: false, items_read: 0 }
 }
 
 struct Documents<'a> {
     rest: &'a str,
     line: usize,
     is_in_a_list: bool,
+    items_read: usize,
 }
 
 impl<'a> Documents<'a> {
@@ -106,7 +110,10 @@ impl<'a> Documents<'a> {
             self.take(self.rest.len() - next.len());
             self.is_in_a_list = match (self.is_in_a_list, next.chars().next()) {
                 // A broken list is read as one value, to find where it breaks.
-                (false, Some('[')) if sound_value_len(next).is_some() => true,
+                (false, Some('[')) if sound_value_len(next).is_some() => {
+                    self.items_read = 0;
+                    true
+                }
                 (true, Some(',')) => true,
                 (true, Some(']')) => false,
                 _ => return,
@@ -120,13 +127,22 @@ impl<'a> Iterator for Documents<'a> {
     type Item = Result<Document<'a>, BadLine>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        let line_before = self.line;
         self.find_next_value();
         if self.rest.is_empty() {
             return None;
         }
         let first_line = self.line;
         let source = self.take(first_value_len(self.rest));
-        Some(read_value(source, first_line).map(|value| Document { value, source, first_line }))
+        self.items_read += 1;
+        let item = (self.is_in_a_list && first_line == line_before).then_some(self.items_read);
+        Some(match read_value(source, first_line) {
+            Ok(value) => Ok(Document { value, source, first_line, item }),
+            Err(BadLine { line, problem }) if source.starts_with('[') && !self.is_in_a_list => {
+                Err(BadLine { line, problem: problem.in_a_list() })
+            }
+            Err(BadLine { line, problem }) => Err(BadLine { line, problem: problem.in_item(item) }),
+        })
     }
 }
 
