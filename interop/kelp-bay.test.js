@@ -37,7 +37,11 @@ test("a dive against a jittery, failing provider goes on, and replays to the sam
 
   await page.getByLabel("Autopilot").check();
   await page.locator("#goals .who").waitFor();
-  await page.getByLabel("Model").uncheck();
+  await page.getByLabel("Understudy").check();
+  await shows(page, "#status", "the practised understudy steers");
+  await page.locator("#goals .who").filter({ hasText: "understudy" }).waitFor({ timeout: 40_000 });
+  await screenshot(page, "kelp-bay-understudy");
+  await page.getByLabel("Script").check();
   await shows(page, "#director", "there is no model");
   await page.locator("#tactic").waitFor({ state: "hidden" });
   await page.locator("#score").filter({ hasNotText: /^1?0$/ }).waitFor({ timeout: 40_000 });

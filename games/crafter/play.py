@@ -38,15 +38,18 @@ def arguments() -> argparse.Namespace:
     return args
 
 
-def play(args: argparse.Namespace, engine: playcall.Engine) -> dict[str, object]:
+def play(args: argparse.Namespace, engine: playcall.Engine, episode: playcall.Episode) -> None:
     window = show.Window() if args.window else None
     engine.ready()
     pick = None if args.no_chooser else ModelsPick(engine)
-    game, bot = Game(engine.seed, args.steps), Bot(pick or cheapest)
+    game, bot = Game(episode.seed, args.steps), Bot(pick or cheapest)
     actions = hashlib.sha256()
     frames: list[Image] = []
+    achieved = 0
     while not game.is_over:
         sight = game.sight()
+        episode.reward(len(sight.achieved) - achieved)
+        achieved = len(sight.achieved)
         engine.tick(sight.step, sight.step / STEPS_A_SECOND)
         action = bot.act(sight)
         if args.gif and len(frames) < LONGEST_GIF:
@@ -61,7 +64,7 @@ def play(args: argparse.Namespace, engine: playcall.Engine) -> dict[str, object]
         raise SystemExit(f"error: {replay.message}")
     engine.save_recording()
     end = game.sight()
-    return {
+    summary = {
         "score": len(end.achieved),
         "seconds": end.step / STEPS_A_SECOND,
         "choices": pick.choices if pick else 0,
@@ -69,6 +72,8 @@ def play(args: argparse.Namespace, engine: playcall.Engine) -> dict[str, object]
         "actions": actions.hexdigest()[:16],
         "achieved": sorted(end.achieved),
     }
+    print(json.dumps(summary), flush=True)
+    episode.end(len(end.achieved))
 
 
 def main() -> None:
@@ -82,7 +87,8 @@ def main() -> None:
             record=args.record,
             replay=args.replay,
         ) as engine:
-            print(json.dumps(play(args, engine)))
+            for episode in engine.episodes():
+                play(args, engine, episode)
     except (playcall.ConfigError, OSError, ModuleNotFoundError) as error:
         raise SystemExit(f"error: {error}") from None
 

@@ -2,9 +2,11 @@
 //! [`Answered`].
 
 mod ask;
+mod episodes;
 mod guides;
 
 pub use ask::{Answered, EntityAsk};
+pub use episodes::EpisodeBegan;
 pub use guides::{GuideRoom, Ordered};
 
 use std::ops::Deref;
@@ -12,7 +14,7 @@ use std::ops::Deref;
 use bevy_app::{App, Plugin, PreUpdate};
 use bevy_ecs::prelude::*;
 use bevy_time::{Time, Virtual};
-use playcall::Engine;
+use playcall::{Engine, Episode};
 
 /// Another name for [`EntityAsk`].
 pub type Ask = EntityAsk;
@@ -22,12 +24,13 @@ pub type Ask = EntityAsk;
 pub struct PlaycallPlugin {
     engine: Engine,
     waits: bool,
+    plays_episodes: bool,
 }
 
 impl PlaycallPlugin {
     /// The plugin for this engine, which may be recording or replaying.
     pub fn new(engine: Engine) -> Self {
-        Self { engine, waits: false }
+        Self { engine, waits: false, plays_episodes: false }
     }
 
     /// Has each frame block for the answers to the last one's asks, for headless and turn-based
@@ -35,14 +38,31 @@ impl PlaycallPlugin {
     pub fn waiting(self) -> Self {
         Self { waits: true, ..self }
     }
+
+    /// Triggers [`EpisodeBegan`] for each of the engine's episodes, and exits the app after the last.
+    /// There is one, unless `playcall practice` or `playcall compare` asks for more.
+    pub fn with_episodes(self) -> Self {
+        Self { plays_episodes: true, ..self }
+    }
 }
 
 impl Plugin for PlaycallPlugin {
     fn build(&self, app: &mut App) {
-        let playcall =
-            Playcall { engine: self.engine.clone(), waits: self.waits, frame: 0, asks: 0 };
+        let playcall = Playcall {
+            engine: self.engine.clone(),
+            waits: self.waits,
+            frame: 0,
+            asks: 0,
+            episode: None,
+        };
         let systems = (tick, ask::deliver, guides::deliver).chain().in_set(PlaycallSystems);
         app.insert_resource(playcall).add_systems(PreUpdate, systems);
+        if self.plays_episodes {
+            app.add_systems(
+                PreUpdate,
+                episodes::begin_the_next.before(tick).in_set(PlaycallSystems),
+            );
+        }
     }
 }
 
@@ -57,6 +77,7 @@ pub struct Playcall {
     waits: bool,
     frame: u64,
     asks: u64,
+    episode: Option<Episode>,
 }
 
 impl Deref for Playcall {

@@ -177,3 +177,20 @@ fn a_recorded_game_replays_frame_for_frame() {
     assert_eq!(run(&replaying), recorded);
     assert_eq!(replaying.replay(), Some(Replay::Finished));
 }
+
+#[test]
+fn an_episode_begins_with_an_event_and_after_the_last_the_app_exits() {
+    #[derive(Resource, Default)]
+    struct Seeds(Vec<u64>);
+
+    let engine = Engine::builder(Config::shipped().seed(4)).without_threads().build().unwrap();
+    let mut app = game(PlaycallPlugin::new(engine).with_episodes());
+    app.init_resource::<Seeds>().add_observer(
+        |on: On<bevy_playcall::EpisodeBegan>, mut seeds: ResMut<Seeds>| seeds.0.push(on.seed),
+    );
+    play(&mut app, 3);
+    assert_eq!((&app.world().resource::<Seeds>().0, app.should_exit()), (&vec![4], None));
+    app.world_mut().resource_mut::<Playcall>().end_episode(1.0);
+    play(&mut app, 1);
+    assert_eq!(app.should_exit(), Some(bevy_app::AppExit::Success));
+}

@@ -126,6 +126,21 @@ enum PlaycallStatus playcall_wait_for_rate_guard(const struct PlaycallEngine *en
 // The list of every engine's warnings since the last call.
 enum PlaycallStatus playcall_warnings(struct PlaycallValue **warnings);
 
+// Begins the next episode, whose seed playcall_seed then gives. `begun` is false when it is time to
+// exit. There is one episode, unless `playcall practice` or `playcall compare` asks for more.
+enum PlaycallStatus playcall_next_episode(const struct PlaycallEngine *engine, bool *begun);
+
+// Says that part of the episode's score has just been earned: by the character whose requests have
+// this `agent`, or with NULL by all. It is optional.
+enum PlaycallStatus playcall_reward(const struct PlaycallEngine *engine,
+                                    double amount,
+                                    const char *agent);
+
+// Gives the episode's score. In every scope, open tickets are cancelled, and draws, reuse and frames
+// start afresh.
+enum PlaycallStatus playcall_end_episode(const struct PlaycallEngine *engine,
+                                         double score);
+
 // Makes an empty room from the text of an agents.json. `options` is NULL, or JSON with
 // speech ("off", "lines" or "game") and kids.
 enum PlaycallStatus playcall_guides_new(const struct PlaycallEngine *engine,

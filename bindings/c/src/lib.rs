@@ -10,6 +10,7 @@
 
 mod boundary;
 mod engine;
+mod episodes;
 mod guides;
 mod handles;
 mod ticket;

@@ -40,6 +40,8 @@ namespace Playcall
 
         internal EngineHandle Handle => handle;
 
+        internal Episode RunningEpisode { get; set; }
+
         /// <summary>Every engine's warnings since the last call.</summary>
         public static IReadOnlyList<string> TakeWarnings() =>
             Values.TakeList(Native.playcall_warnings(out var value), value, warning => (string)warning);
@@ -47,16 +49,32 @@ namespace Playcall
         /// <summary>A new scope, such as a match, with its own frames, draws and totals.</summary>
         public Engine Scope(string name) => new Engine(this, name);
 
+        /// <summary>The episodes to play: one, unless `playcall practice` or `playcall compare` asks for more.</summary>
+        public IEnumerable<Episode> Episodes()
+        {
+            while (NextEpisode() is Episode episode)
+            {
+                yield return episode;
+            }
+        }
+
+        /// <summary>Begins the next of those, or returns null when it is time to exit.</summary>
+        public Episode NextEpisode()
+        {
+            Native.Check(Native.playcall_next_episode(handle, out var begun));
+            return RunningEpisode = begun == 0 ? null : new Episode(this);
+        }
+
         /// <summary>Moves to a frame, at the game's total time. Answers land here. Until the first call, polling ticks by itself.</summary>
         public void Tick(long frame, double seconds) => Native.Check(Native.playcall_tick(handle, checked((ulong)frame), seconds));
 
-        /// <summary>Asks, and returns at once. The floor holds the picks that your own script would make.</summary>
-        public Ticket<Result> Ask(string state, Questions questions, Fields floor = null, Rules rules = null) =>
-            new Ticket<Result>(this, state, Request(questions, floor, rules), fields => new Result(fields));
+        /// <summary>Asks, and returns at once. The floor holds the picks that your own script would make. Only understudies read the facts, and the agent names the character that asks.</summary>
+        public Ticket<Result> Ask(string state, Questions questions, Fields floor = null, Rules rules = null, Fields facts = null, string agent = null) =>
+            new Ticket<Result>(this, state, Request(questions, floor, rules, facts, agent), fields => new Result(fields));
 
         /// <summary>Asks, and blocks for the result.</summary>
-        public Result Decide(string state, Questions questions, Fields floor = null, Rules rules = null) =>
-            new Result(Decide(state, Request(questions, floor, rules)));
+        public Result Decide(string state, Questions questions, Fields floor = null, Rules rules = null, Fields facts = null, string agent = null) =>
+            new Result(Decide(state, Request(questions, floor, rules, facts, agent)));
 
         /// <summary>Blocks until the model has loaded, or has failed to.</summary>
         public Standing Ready()
@@ -90,10 +108,11 @@ namespace Playcall
         internal Fields Decide(string state, string request) =>
             Values.Take<Fields>(Native.playcall_decide(handle, Native.Utf8(state), Native.Utf8(request), out var value), value);
 
-        private static string Request(Questions questions, Fields floor, Rules rules)
+        private static string Request(Questions questions, Fields floor, Rules rules, Fields facts, string agent)
         {
             var asked = (questions ?? throw new ArgumentNullException(nameof(questions))).Json;
-            return "{\"questions\":" + asked + ",\"floor\":" + Json.Write(floor) + ",\"rules\":" + Json.Write(rules?.Fields) + "}";
+            var more = facts == null && agent == null ? "" : ",\"facts\":" + Json.Write(facts) + ",\"agent\":" + Json.Write(agent);
+            return "{\"questions\":" + asked + more + ",\"floor\":" + Json.Write(floor) + ",\"rules\":" + Json.Write(rules?.Fields) + "}";
         }
     }
 }

@@ -29,8 +29,18 @@ namespace Playcall
         /// <summary>What it is good for, which the model cannot know.</summary>
         public string Lore { get; set; }
 
-        internal Fields Fields =>
-            new Fields { ["id"] = Id, ["distance"] = Distance, ["words"] = Words, ["failures"] = Failures, ["lore"] = Lore };
+        /// <summary>What an understudy should know of it. No other model is sent this.</summary>
+        public Fields Facts { get; set; }
+
+        internal Fields Fields => new Fields
+        {
+            ["id"] = Id,
+            ["distance"] = Distance,
+            ["words"] = Words,
+            ["failures"] = Failures,
+            ["lore"] = Lore,
+            ["facts"] = Facts,
+        };
     }
 
     /// <summary>How a choice of goal ended.</summary>
@@ -82,27 +92,29 @@ namespace Playcall
         public Rules Rules { get; set; }
 
         /// <summary>Asks, and returns at once.</summary>
-        public Ticket<GoalResult> Ask(string state, IEnumerable<Goal> goals)
+        public Ticket<GoalResult> Ask(string state, IEnumerable<Goal> goals, Fields facts = null, string agent = null)
         {
             var listed = new List<Goal>(goals);
-            return new Ticket<GoalResult>(engine, state, Request(listed), fields => new GoalResult(fields, listed));
+            return new Ticket<GoalResult>(engine, state, Request(listed, facts, agent), fields => new GoalResult(fields, listed));
         }
 
         /// <summary>Asks, and blocks for the result.</summary>
-        public GoalResult Choose(string state, IEnumerable<Goal> goals)
+        public GoalResult Choose(string state, IEnumerable<Goal> goals, Fields facts = null, string agent = null)
         {
             var listed = new List<Goal>(goals);
-            return new GoalResult(engine.Decide(state, Request(listed)), listed);
+            return new GoalResult(engine.Decide(state, Request(listed, facts, agent)), listed);
         }
 
         // Infinity would be written as null, which asks for the default.
         private static double? Finite(double? number) => number > 1e300 ? 1e300 : number;
 
-        private string Request(List<Goal> goals) => new Fields
+        private string Request(List<Goal> goals, Fields facts, string agent) => new Fields
         {
             ["kind"] = "goals",
             ["question"] = question,
             ["goals"] = goals.ConvertAll(goal => goal.Fields),
+            ["facts"] = facts,
+            ["agent"] = agent,
             ["focus"] = Focus,
             ["travel"] = Travel,
             ["margin"] = Finite(Margin),

@@ -85,6 +85,15 @@ namespace Playcall
         internal static extern ErrorCode playcall_seed(EngineHandle engine, out ulong seed);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_next_episode(EngineHandle engine, out byte begun);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_reward(EngineHandle engine, double amount, byte[] agent);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_end_episode(EngineHandle engine, double score);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern ErrorCode playcall_totals(EngineHandle engine, out ValueHandle value);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

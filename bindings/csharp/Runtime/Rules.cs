@@ -32,6 +32,12 @@ namespace Playcall
         /// <summary>The same, for the embedded model alone.</summary>
         public double? LeastFromSmallModel { get; set; }
 
+        /// <summary>How well to play, from 0 to 1. Below 1 it makes mistakes, the plausible ones first.</summary>
+        public double? Skill { get; set; }
+
+        /// <summary>For each question, Fields of what to multiply its answers' probabilities by.</summary>
+        public Fields Bias { get; set; }
+
         /// <summary>Whether the model sees the options in a seeded order.</summary>
         public bool? Shuffle { get; set; }
 
@@ -46,6 +52,8 @@ namespace Playcall
             ["sample"] = Sample,
             ["least_probability"] = LeastProbability,
             ["least_from_small_model"] = LeastFromSmallModel,
+            ["skill"] = Skill,
+            ["bias"] = Bias,
             ["shuffle"] = Shuffle,
             ["reuse_for_frames"] = ReuseForFrames,
         };

@@ -47,6 +47,19 @@ impl Engine {
         self.0.seed().map_err(raise)
     }
 
+    fn next_episode(&self, py: Python<'_>) -> PyResult<Option<u64>> {
+        blocking(py, |_| self.0.next_episode())
+    }
+
+    // A closed engine is no error in these two, which never fail.
+    fn reward(&self, amount: f64, agent: Option<&str>) {
+        _ = self.0.reward(amount, agent);
+    }
+
+    fn end_episode(&self, py: Python<'_>, score: f64) {
+        _ = py.detach(|| self.0.end_episode(score));
+    }
+
     fn totals(&self) -> PyResult<String> {
         text(self.0.totals())
     }

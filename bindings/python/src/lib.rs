@@ -4,6 +4,7 @@
 mod engine;
 mod guides;
 mod json;
+mod remote;
 mod ticket;
 
 use playcall::dynamic;
@@ -49,7 +50,9 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::{ConfigError, engine::Engine, guides::Guides, json::dumps, ticket::Ticket};
+    use super::{
+        ConfigError, engine::Engine, guides::Guides, json::dumps, remote::Remote, ticket::Ticket,
+    };
 
     #[pyfunction]
     fn take_warnings() -> Vec<String> {

@@ -7,8 +7,8 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 use playcall::Config;
 
 use crate::commands::{
-    agents, ask, check, compare, completions, demo, eval, history, mcp, mock, model, probe, review,
-    serve, sit, spend, train,
+    agents, ask, check, compare, completions, demo, eval, history, mcp, mock, model, practice,
+    probe, review, serve, sit, spend, train,
 };
 use crate::failure::Failure;
 
@@ -26,6 +26,8 @@ pub struct Cli {
 pub enum Command {
     /// Play Kelp Bay, a diving game that shows what Playcall does
     Demo(demo::Args),
+    /// Play a game many times, and learn an understudy that beats its script
+    Practice(practice::Args),
     /// Answer a request {state, questions, floor?}, or JSON Lines of them
     Ask(ask::Args),
     /// Show recent decisions, and each option's share of them

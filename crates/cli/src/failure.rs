@@ -49,3 +49,12 @@ impl From<playcall_server::Refusal> for Failure {
         }
     }
 }
+
+impl From<playcall_practice::Error> for Failure {
+    fn from(error: playcall_practice::Error) -> Self {
+        match error {
+            playcall_practice::Error::BadGame(problem) => Self::BadInput(problem),
+            other => Self::other(other),
+        }
+    }
+}

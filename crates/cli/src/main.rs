@@ -5,8 +5,10 @@ mod commands;
 mod failure;
 mod game;
 mod input;
+mod running;
 mod runtime;
 mod show;
+mod understudy_file;
 
 use std::process::ExitCode;
 
@@ -46,6 +48,7 @@ fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
         Command::Compare(args) => {
             commands::compare::run(&args, &common.config()?, common.config, output)
         }
+        Command::Practice(args) => commands::practice::run(&args, common.config, output),
         Command::Eval(args) => commands::eval::run(&args, common.config()?, output),
         Command::Train(args) => commands::train::run(&args, &common.config()?, output),
         Command::Serve(args) => commands::serve::run(&args, common.config()?, output),

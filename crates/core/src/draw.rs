@@ -24,6 +24,7 @@ impl Draws {
         question: &str,
         purpose: Purpose,
     ) -> Self {
+        let ask_number = ask_number - scope.asked_before;
         let words =
             [scope.seed, xxh3_64(scope.name.as_bytes()), ask_number, xxh3_64(question.as_bytes())];
         let mut key = [0; 32];

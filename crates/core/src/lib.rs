@@ -26,6 +26,7 @@ pub mod decision;
 pub mod record;
 pub mod understudy;
 
+pub mod episode;
 pub mod route;
 pub mod shares;
 

@@ -36,6 +36,11 @@ impl Submission {
     pub fn number(&self) -> u64 {
         self.origin.number
     }
+
+    /// Whether the scope has settled the ask already, so that only its record is wanted.
+    pub fn is_settled(&self) -> bool {
+        self.time.is_none()
+    }
 }
 
 /// What the worker made of an ask.
@@ -61,7 +66,13 @@ impl Outcome {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Verdict {
-    Believed { how: How, opinion: Arc<Opinion>, note: Option<String> },
+    Believed {
+        how: How,
+        opinion: Arc<Opinion>,
+        note: Option<String>,
+    },
+    /// The route's practised understudy is to answer, once the floor has.
+    AfterTheFloor,
     NoQuestion,
     Refused(Refusal),
 }
@@ -83,6 +94,10 @@ pub struct Ending {
     pub(crate) via: Via,
     pub(crate) decided: Decided,
     pub(crate) detail: Option<Value>,
+    /// Whether the scope settled the ask by itself.
+    pub was_settled: bool,
+    /// Whether a practised understudy has answered since the scope counted it as the floor's.
+    pub was_corrected: bool,
 }
 
 impl Ending {

@@ -20,6 +20,8 @@ pub struct ScopeInfo {
     pub game: Option<String>,
     /// The seed of every draw.
     pub seed: u64,
+    /// How many asks it made in earlier episodes. Draws count from there.
+    pub asked_before: u64,
     /// On whose behalf it asks, if not the owner's.
     pub client: Option<String>,
     /// The route of each use, in the order of [`Use::ALL`].

@@ -63,6 +63,9 @@ pub struct Record {
     /// The request as the model saw it, or would have. Absent if it could not be read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<Value>,
+    /// The request's sanitized facts, which only understudies read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub facts: Option<Value>,
     /// The compact forms that a small model read in place of the request, by question.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub briefs: Option<Value>,

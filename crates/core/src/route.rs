@@ -4,10 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::Value;
-
 use crate::provider::{Provider, Status};
-use crate::request::Questions;
+use crate::request::{Questions, Reading};
 use crate::understudy::{Guess, Guesser};
 
 /// The worker says at once that there is no model; this only bounds the wait for it to say so.
@@ -44,10 +42,15 @@ impl NamedUnderstudy {
         }
     }
 
+    /// The understudy, if it works from the floor's pick.
+    pub fn practised(&self) -> Option<&Arc<dyn Guesser>> {
+        self.loaded.as_ref().ok().filter(|understudy| understudy.is_practised())
+    }
+
     /// What it makes of an ask. One that could not be loaded abstains.
-    pub fn guess(&self, questions: &Questions, state: &Value) -> Guess {
+    pub fn guess(&self, questions: &Questions, reading: &Reading) -> Guess {
         match &self.loaded {
-            Ok(understudy) => understudy.guess(questions, state),
+            Ok(understudy) => understudy.guess(questions, reading),
             Err(cause) => {
                 let mut guess = Guess::new("understudy".into());
                 guess.abstain(cause.clone());

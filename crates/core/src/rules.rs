@@ -16,6 +16,13 @@ pub enum Priority {
     Urgent,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sampling {
+    Never,
+    Always,
+    UnlessPractised,
+}
+
 /// When an ask must be answered, and how a pick is made from the model's probabilities.
 ///
 /// With none set, the deadline is the provider's and the likeliest option is picked.
@@ -25,9 +32,10 @@ pub struct Rules {
     pub(crate) within: Option<Duration>,
     pub(crate) deadline_frames: Option<u64>,
     pub(crate) priority: Option<Priority>,
-    pub(crate) sample: Option<bool>,
+    pub(crate) sample: Option<Sampling>,
     pub(crate) least_probability: Option<f64>,
     pub(crate) least_from_small_model: Option<f64>,
+    pub(crate) skill: Option<f64>,
     pub(crate) sticky: Option<f64>,
     pub(crate) shuffle: Option<bool>,
     pub(crate) reuse_frames: Option<u64>,
@@ -59,13 +67,26 @@ impl Rules {
 
     /// Picks the likeliest option. A tie goes to the one listed first.
     pub fn likeliest(self) -> Self {
-        Self { sample: Some(false), ..self }
+        Self { sample: Some(Sampling::Never), ..self }
     }
 
     /// Takes a favourite of 0.70 or more outright, and otherwise makes a seeded draw with weights
     /// of `sqrt(max(p, 0.05))`. Scores are never drawn.
     pub fn sample(self) -> Self {
-        Self { sample: Some(true), ..self }
+        Self { sample: Some(Sampling::Always), ..self }
+    }
+
+    /// As [`sample`](Self::sample), except that a practised understudy picks in the way that scored
+    /// best. It suits a kind's own rules.
+    pub fn sample_unless_practised(self) -> Self {
+        Self { sample: Some(Sampling::UnlessPractised), ..self }
+    }
+
+    /// How well to play, from 0 to 1. At 1 the pick is as without this rule, and at 0 it is any
+    /// legal answer. Between them it is a seeded draw with weights of `p^(skill / (1 - skill))`, so
+    /// the plausible mistakes come first. The floor's pick, or a bare one, is kept with this chance.
+    pub fn skill(self, skill: f64) -> Self {
+        Self { skill: Some(if skill.is_nan() { 1.0 } else { skill.clamp(0.0, 1.0) }), ..self }
     }
 
     /// Leaves a question to the floor, as `unsure`, when no answer is at least this likely.
@@ -108,6 +129,7 @@ impl Rules {
             sample: self.sample.or(defaults.sample),
             least_probability: self.least_probability.or(defaults.least_probability),
             least_from_small_model: self.least_from_small_model.or(defaults.least_from_small_model),
+            skill: self.skill.or(defaults.skill),
             sticky: self.sticky.or(defaults.sticky),
             shuffle: self.shuffle.or(defaults.shuffle),
             reuse_frames: self.reuse_frames.or(defaults.reuse_frames),

@@ -2,15 +2,65 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use crate::answer::Beliefs;
-use crate::request::Questions;
+pub use crate::answer::picking::Picking;
+use crate::request::{Question, Questions, Reading};
+use crate::uses::Use;
 
-/// Answers in microseconds, and touches no disk, network or lock.
+/// Answers in microseconds, and touches no disk or network.
+///
+/// What it reads is checked but not sanitized, since that never leaves the process.
 pub trait Guesser: Send + Sync {
-    /// The state is checked but not sanitized, since it never leaves the process.
-    fn guess(&self, questions: &Questions, state: &Value) -> Guess;
+    /// What it makes of an ask, before the floor is known.
+    fn guess(&self, questions: &Questions, reading: &Reading) -> Guess;
+
+    /// Whether it works from the floor's pick. It is then asked through [`correct`](Self::correct),
+    /// once the floor has run, in place of [`guess`](Self::guess).
+    fn is_practised(&self) -> bool;
+
+    /// What it makes of one question, or why it leaves that to the floor.
+    fn correct(&self, situation: &Situation) -> Result<Correction, String>;
+
+    /// Hears the place of the answer that was picked in the end.
+    fn hear(&self, _situation: &Situation, _correction: Option<&Correction>, _picked: usize) {}
+}
+
+/// One question at the moment that its answer lands.
+///
+/// An answer's *place* counts through the options or levels, or yes then no.
+#[derive(Clone, Copy, Debug)]
+pub struct Situation<'a> {
+    /// The kind of decision.
+    pub kind: &'a str,
+    /// What the kind uses a model for.
+    pub used_for: Use,
+    /// The agent that asked.
+    pub agent: Option<&'a str>,
+    /// The frame, in a scope that ticks.
+    pub frame: Option<u64>,
+    /// The question's id.
+    pub id: &'a str,
+    /// The question, less the options that have been withdrawn.
+    pub question: &'a Question,
+    /// The state and facts.
+    pub reading: &'a Reading,
+    /// The place of the floor's pick.
+    pub script: usize,
+}
+
+/// What a practised understudy makes of one question.
+#[derive(Clone, Debug)]
+pub struct Correction {
+    /// Its name in history.
+    pub model: Arc<str>,
+    /// By place.
+    pub probabilities: Vec<f64>,
+    /// The place that it started from: the floor's pick, unless it was taught before it practised.
+    pub leans_to: usize,
+    /// How a pick is made from them.
+    pub picking: Picking,
+    /// The rule `skill`, for an ask that sets none.
+    pub skill: Option<f64>,
 }
 
 /// What an understudy makes of one ask.

@@ -259,7 +259,8 @@ impl<T: Options> Direction<T> {
         now: Duration,
         state: impl FnOnce() -> S,
     ) -> Option<Beat<T>> {
-        if now < self.next_beat {
+        // The clock goes back when an episode ends, and the next one starts with a beat.
+        if now < self.next_beat && self.next_beat - now <= self.plan.beat {
             return None;
         }
         self.next_beat = now.saturating_add(self.plan.beat);

@@ -1,5 +1,7 @@
 //! Goal choice: a bot scores its goals as it always did, and a model chooses among the best few.
 
+use std::collections::BTreeMap;
+
 use playcall_core::answer::{Decided, Picks};
 use playcall_core::decision::{Decision, Rules, Use};
 use playcall_core::request::{Brief, Question, Questions, Request, State};
@@ -18,13 +20,15 @@ pub struct Goal<I> {
     words: String,
     failures: u32,
     lore: Option<String>,
+    facts: Value,
 }
 
 impl<I> Goal<I> {
     /// `words` gives the action, the thing and where it is. A `distance` that is not finite means
     /// that it cannot be reached.
     pub fn new(identity: I, distance: impl Into<f64>, words: impl Into<String>) -> Self {
-        Self { identity, distance: distance.into(), words: words.into(), failures: 0, lore: None }
+        let (distance, words) = (distance.into(), words.into());
+        Self { identity, distance, words, failures: 0, lore: None, facts: Value::Null }
     }
 
     /// How often the bot has tried it and failed.
@@ -35,6 +39,12 @@ impl<I> Goal<I> {
     /// What it is good for, which the model cannot know.
     pub fn lore(self, lore: impl Into<String>) -> Self {
         Self { lore: Some(lore.into()), ..self }
+    }
+
+    /// What an understudy should know of it, such as its worth as a number. No other model is sent
+    /// this.
+    pub fn facts(self, facts: &(impl Serialize + ?Sized)) -> Self {
+        Self { facts: serde_json::to_value(facts).unwrap_or_default(), ..self }
     }
 
     fn sentence(&self, travel: &str) -> String {
@@ -148,7 +158,8 @@ impl GoalStyle {
                 goal.sentence(&self.travel),
             );
             if shortlist.iter().all(|listed| listed.name != name && listed.sentence != sentence) {
-                shortlist.push(Listed { identity: goal.identity, name, sentence, score });
+                let Goal { identity, facts, .. } = goal;
+                shortlist.push(Listed { identity, name, sentence, facts, score });
             }
             if shortlist.len() == LABELS.len() {
                 break;
@@ -164,6 +175,7 @@ struct Listed<I> {
     identity: I,
     name: Value,
     sentence: String,
+    facts: Value,
     score: f64,
 }
 
@@ -202,9 +214,15 @@ impl<I: Clone + Send + Sync + 'static> Decision for GoalChoice<I> {
             .question(Question::choice(Value::Null, self.options()))
             .excerpt(crate::BRIEF_CHARACTERS);
         let identities = self.shortlist.iter().map(|listed| listed.name.to_string());
-        Request::new(self.state.clone(), questions)
+        let request = Request::new(self.state.clone(), questions)
             .brief(QUESTION, brief)
-            .reuse_by(QUESTION, identities)
+            .reuse_by(QUESTION, identities);
+        if self.shortlist.iter().all(|listed| listed.facts.is_null()) {
+            return request;
+        }
+        // An understudy takes what is under an option's id to be about that option.
+        let facts = LABELS.into_iter().zip(self.shortlist.iter().map(|listed| &listed.facts));
+        request.facts(State::of(&BTreeMap::from([("goals", BTreeMap::from_iter(facts))])))
     }
 
     fn floor(&self, legal: &Questions) -> Picks {
@@ -220,7 +238,7 @@ impl<I: Clone + Send + Sync + 'static> Decision for GoalChoice<I> {
 
     fn rules(&self) -> Rules {
         // A small model is at chance on this, so only its confident answers move the bot.
-        Rules::new().sample().reuse_for_frames(1800).least_from_small_model(0.7)
+        Rules::new().sample_unless_practised().reuse_for_frames(1800).least_from_small_model(0.7)
     }
 
     fn record(&self, _: &Option<I>) -> Option<Value> {

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use playcall_core::dispatch::Intake;
+use playcall_core::dispatch::{Intake, Prepared};
 use playcall_core::provider::{Assessment, Usage};
+use playcall_core::request::Reading;
 use playcall_core::route::Model;
 use playcall_kinds::lint;
 use playcall_understudy::expected;
@@ -115,7 +116,9 @@ impl Checker {
     }
 
     fn decision<D: Decision>(&self, decision: &D, asks_per_hour: f64) -> Findings {
-        let Ok((request, removals)) = self.intake.prepare(&decision.request(), &[]) else {
+        let Ok(Prepared { request, facts, removals }) =
+            self.intake.prepare(&decision.request(), &[])
+        else {
             return Findings::default();
         };
         let dropped = |path| {
@@ -135,7 +138,8 @@ impl Checker {
         }
         let mut understudies = route.first().into_iter().chain(route.last());
         if let Some(understudy) = understudies.find(|each| each.status() == Status::Ready)
-            && let Some(cause) = understudy.guess(request.questions(), request.state()).abstention()
+            && let reading = (Reading { state: request.state().clone(), facts })
+            && let Some(cause) = understudy.guess(request.questions(), &reading).abstention()
         {
             findings.problems.push(Problem::warning(&["questions"], cause));
         }

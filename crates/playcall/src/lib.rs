@@ -18,17 +18,20 @@ pub mod host;
 pub mod input;
 mod kinds;
 mod routes;
+mod runner;
 mod simulated;
 mod worker;
 
 pub use config::{Config, hosting};
-pub use engine::{Agent, Builder, Engine, ScopeSettings, Ticket, Waiting};
+pub use engine::{Agent, Builder, Engine, Episode, ScopeSettings, Ticket, Waiting};
 pub use error::Error;
 #[cfg(feature = "chat")]
 pub use kinds::chat;
 pub use kinds::{director, goals, guides};
 pub use playcall_core::answer::{By, CallReport, Decided, How, Pick, Picks, Probabilities, Why};
-pub use playcall_core::decision::{Choose, Decision, Priority, Rules, Untyped, Use, WithRules};
+pub use playcall_core::decision::{
+    Amended, Choose, Decision, Priority, Rules, Untyped, Use, WithRules,
+};
 pub use playcall_core::guard::{Spending, Unit};
 pub use playcall_core::money::Usd;
 pub use playcall_core::options;
@@ -79,6 +82,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../../../docs/library.md")]
     struct Library;
+    #[doc = include_str!("../../../docs/practice.md")]
+    struct Practice;
     #[doc = include_str!("../../../docs/hosts.md")]
     struct Hosts;
     #[doc = include_str!("../../../docs/testing.md")]

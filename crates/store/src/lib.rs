@@ -1,7 +1,8 @@
-//! What Playcall keeps on disk.
+//! What Playcall keeps on disk, and how its processes write to each other.
 //!
 //! This crate is stable only through the re-exports of `playcall`.
 
+pub mod frames;
 mod history;
 pub mod ledger;
 pub mod recording;

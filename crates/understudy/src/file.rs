@@ -1,13 +1,47 @@
-//! An understudy's file: a mark, a version, a checksum, then its skills in postcard's encoding.
+//! An understudy's file: a mark, a version, a checksum, then its contents in postcard's encoding.
 
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::skill::Skill;
+use crate::practised::Practised;
+use crate::taught::Taught;
 
 /// The line ends show a file that was checked out or sent as text.
 const MARK: &[u8] = b"PLAYCALL UNDERSTUDY\0\r\n\n";
 const NAME: &[u8] = b"PLAYCALL UNDERSTUDY";
-const VERSION: u32 = 1;
+/// It holds only what was taught. `train` still writes it, so that earlier releases can read that.
+const TAUGHT_VERSION: u32 = 1;
+const VERSION: u32 = 2;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Contents {
+    pub(crate) taught: Vec<Taught>,
+    /// The first that fits an ask answers it.
+    pub(crate) practised: Vec<Practised>,
+    /// `None` for a file that has never practised.
+    pub(crate) plays: Option<Plays>,
+    /// The rule `skill`, for an ask that sets none.
+    pub(crate) skill: Option<f64>,
+}
+
+/// How a practised file picks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Plays {
+    /// As the script does. What it has learned is kept only for a later practice to go on from.
+    Script,
+    /// Its highest answer.
+    Highest,
+    /// A draw by its probabilities.
+    Drawn,
+}
+
+impl Contents {
+    fn is_sound(&self) -> bool {
+        self.taught.iter().all(Taught::is_sound)
+            && self.practised.iter().all(Practised::is_sound)
+            && self.skill.is_none_or(|skill| (0.0..=1.0).contains(&skill))
+    }
+}
 
 /// Why bytes are not an understudy that can be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,24 +58,34 @@ pub enum BadFile {
     Damaged,
 }
 
-pub(crate) fn write(skills: &[Skill]) -> Vec<u8> {
-    let body = postcard::to_allocvec(skills).unwrap_or_default();
-    [MARK, &VERSION.to_le_bytes(), &xxh3_64(&body).to_le_bytes(), &body].concat()
+pub(crate) fn write(contents: &Contents) -> Vec<u8> {
+    let (version, body) = match contents.plays {
+        None => (TAUGHT_VERSION, postcard::to_allocvec(&contents.taught)),
+        Some(_) => (VERSION, postcard::to_allocvec(contents)),
+    };
+    let body = body.unwrap_or_default();
+    [MARK, &version.to_le_bytes(), &xxh3_64(&body).to_le_bytes(), &body].concat()
 }
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Skill>, BadFile> {
+pub(crate) fn read(bytes: &[u8]) -> Result<Contents, BadFile> {
     let unmarked =
         if bytes.starts_with(NAME) { BadFile::Damaged } else { BadFile::NotAnUnderstudy };
     let (version, rest) =
         bytes.strip_prefix(MARK).ok_or(unmarked)?.split_first_chunk().ok_or(BadFile::Damaged)?;
-    match u32::from_le_bytes(*version) {
-        VERSION => {}
-        0 => return Err(BadFile::Damaged),
-        newer => return Err(BadFile::Newer(newer)),
+    let version = u32::from_le_bytes(*version);
+    if version > VERSION {
+        return Err(BadFile::Newer(version));
     }
-    let whole = rest
+    let (_, body) = rest
         .split_first_chunk()
-        .filter(|(checksum, body)| xxh3_64(body).to_le_bytes() == **checksum);
-    let skills = whole.and_then(|(_, body)| postcard::from_bytes::<Vec<Skill>>(body).ok());
-    skills.filter(|skills| skills.iter().all(Skill::is_sound)).ok_or(BadFile::Damaged)
+        .filter(|(checksum, body)| xxh3_64(body).to_le_bytes() == **checksum)
+        .ok_or(BadFile::Damaged)?;
+    let contents = match version {
+        TAUGHT_VERSION => {
+            postcard::from_bytes(body).ok().map(|taught| Contents { taught, ..Contents::default() })
+        }
+        VERSION => postcard::from_bytes(body).ok(),
+        _ => None,
+    };
+    contents.filter(Contents::is_sound).ok_or(BadFile::Damaged)
 }

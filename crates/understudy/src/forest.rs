@@ -1,5 +1,7 @@
 //! Boosted trees, laid out for scoring with no branch to mispredict.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 /// No leaf is deeper.
@@ -36,6 +38,8 @@ pub(crate) struct Forest {
     trees: Vec<Tree>,
     steps: Vec<Step>,
     roots: Vec<u32>,
+    /// Of its deepest leaf.
+    depth: usize,
 }
 
 impl From<Vec<Tree>> for Forest {
@@ -58,7 +62,8 @@ impl From<Vec<Tree>> for Forest {
             }));
         }
         roots.resize(roots.len().next_multiple_of(ABREAST), 0);
-        Self { trees, steps, roots }
+        let depth = trees.iter().map(|tree| depth_below(tree, 0, DEPTH)).max().unwrap_or(0);
+        Self { trees, steps, roots, depth }
     }
 }
 
@@ -68,7 +73,31 @@ impl From<Forest> for Vec<Tree> {
     }
 }
 
+fn depth_below(tree: &Tree, node: usize, most: usize) -> usize {
+    match tree.get(node) {
+        Some(Node::Split { low, .. }) if most > 0 => {
+            let below = |child| depth_below(tree, child, most - 1);
+            1 + below(usize::from(*low)).max(below(usize::from(*low) + 1))
+        }
+        _ => 0,
+    }
+}
+
+/// Has the trees look for each column in its new place.
+pub(crate) fn renumber(trees: &mut [Tree], places: &BTreeMap<u16, u16>) {
+    for node in trees.iter_mut().flatten() {
+        if let Node::Split { column, .. } = node {
+            *column = places[column];
+        }
+    }
+}
+
 impl Forest {
+    #[cfg(feature = "practice")]
+    pub(crate) fn len(&self) -> usize {
+        self.trees.len()
+    }
+
     /// Whether every walk of a row this wide stays within its tree.
     pub(crate) fn is_sound(&self, width: usize) -> bool {
         let is_sound = |tree: &Tree| {
@@ -85,7 +114,7 @@ impl Forest {
 
     pub(crate) fn score(&self, row: &[f32]) -> f32 {
         let walk = |mut places: [u32; ABREAST]| {
-            for _ in 0..DEPTH {
+            for _ in 0..self.depth {
                 for at in &mut places {
                     let step = self.steps[*at as usize];
                     *at = step.low + u32::from(row[step.column as usize] > step.above);

@@ -1,15 +1,20 @@
-//! A tiny model that learns a teacher's decisions, and makes them in microseconds.
+//! A tiny model that learns a teacher's decisions, or a better way than the script's, and answers in
+//! microseconds.
 //!
-//! Each question has a `skill`: `features` turn the state and each option into numbers, and a
-//! `forest` of boosted trees scores the options. This crate is stable only through the re-exports
-//! of `playcall`.
+//! `features` turn the state and each option into numbers, and a `forest` of boosted trees scores the
+//! options. `train` makes what is `taught` of a question and `practice` what is `practised`, both by
+//! `growing` trees. This crate is stable only through the re-exports of `playcall`.
 
 mod expected;
 mod features;
 mod file;
 mod forest;
+mod growing;
+#[cfg(feature = "practice")]
+pub mod practice;
+mod practised;
 mod scorecard;
-mod skill;
+mod taught;
 mod train;
 mod understudy;
 mod wording;
@@ -21,4 +26,4 @@ pub use train::{
     HeldOut, Importance, Lessons, NothingToLearn, Permission, QuestionReport, Report, Skipped,
     peer_table,
 };
-pub use understudy::Understudy;
+pub use understudy::{Understudy, while_learning};

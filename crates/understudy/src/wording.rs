@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use playcall_core::request::{Criteria, Question};
+use playcall_core::request::{Criteria, Question, Reading};
 use serde_json::{Value, json};
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -24,8 +24,9 @@ pub(crate) fn of_option((id, about): &(String, Value)) -> u64 {
 }
 
 /// Equal for asks that are the same but for the order of keys and options.
-pub(crate) fn of_ask(state: &Value, question: &Question) -> u64 {
-    hash(state, question.options().iter().map(of_option).fold(0, u64::wrapping_add))
+pub(crate) fn of_ask(Reading { state, facts }: &Reading, question: &Question) -> u64 {
+    let options = question.options().iter().map(of_option).fold(0, u64::wrapping_add);
+    hash(facts, hash(state, options))
 }
 
 /// NFKC, since editors save the same accent or space in more than one way.

@@ -22,12 +22,17 @@ class ModelsPick:
 
     def __call__(self, sight: Sight, goals: list[Goal]) -> Goal | None:
         self._engine.wait_for_rate_guard()
-        result = self._chooser.choose(_state(sight), goals)
+        result = self._chooser.choose(_state(sight), goals, facts=_facts(sight))
         if len(result.offered) > 1:
             self.choices += 1
             self.differing += result.goal is not cheapest(sight, goals)
         self.result = result
         return result.goal
+
+
+def _facts(sight: Sight) -> dict[str, object]:
+    """The numbers, which only an understudy reads."""
+    return {"step": sight.step, "achieved": len(sight.achieved), "has": sight.has}
 
 
 def _state(sight: Sight) -> dict[str, object]:

@@ -74,7 +74,14 @@ class Bot:
     def _choose(self, sight: Sight, paths: Paths, reachable: dict[Errand, Cell]) -> None:
         by_name = {errand.name: errand for errand in _urgent(sight, reachable)}
         goals = [
-            Goal(name, paths.steps[reachable[each]], each.words, self._failures[name], each.lore)
+            Goal(
+                name,
+                paths.steps[reachable[each]],
+                each.words,
+                self._failures[name],
+                each.lore,
+                facts={"errand": name},
+            )
             for name, each in by_name.items()
         ]
         if goal := self._pick(sight, goals):

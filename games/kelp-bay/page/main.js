@@ -7,7 +7,7 @@ import { showCard } from "./panel.js";
 import { Scene } from "./scene.js";
 
 /** @import { Room } from "playcall" */
-/** @import { Card, Snapshot, Wish } from "./types.js" */
+/** @import { Card, Decider, Snapshot, Wish } from "./types.js" */
 
 const TACTICS = {
   Chase: "give chase",
@@ -23,6 +23,9 @@ const ERRANDS = {
   rest: "napping",
 };
 
+/** @type {Decider[]} */
+const DECIDERS = ["script", "model", "understudy"];
+
 const scene = new Scene(/** @type {HTMLCanvasElement} */ (part("sea")));
 /** @type {Room | undefined} */
 let room;
@@ -35,7 +38,7 @@ let typed = "";
 const wish = (wish) => room?.send("wish", wish);
 
 /** @param {Snapshot} snapshot */
-function show({ phase, kids, autopilot, isTacticTheModels, model, world }) {
+function show({ phase, kids, autopilot, isTacticTheModels, decider, scores, model, world }) {
   const { diver, eels, seal } = world;
   scene.update(world);
   write(
@@ -58,10 +61,11 @@ function show({ phase, kids, autopilot, isTacticTheModels, model, world }) {
   part("ready").hidden = phase !== "ready";
   part("over").hidden = phase !== "over";
   part("again").hidden = model.state === "replay";
-  field("model").disabled = ["replay", "none"].includes(model.state);
+  field("deciders").disabled = model.state === "replay";
+  for (const id of DECIDERS) write(`${id}-score`, id in scores ? `${scores[id]} points` : "");
   field("autopilot").disabled = field("kids").disabled = model.state === "replay";
   // Only a change is copied, or a frame that was on its way would undo a click.
-  const now = { model: model.on, autopilot, kids };
+  const now = { ...Object.fromEntries(DECIDERS.map((id) => [id, id === decider])), autopilot, kids };
   for (const [id, on] of Object.entries(now)) if (on !== switches[id]) field(id).checked = on;
   switches = now;
 }
@@ -113,7 +117,13 @@ async function enter() {
   });
 }
 
-for (const id of ["model", "autopilot", "kids"]) {
+for (const decider of DECIDERS) {
+  field(decider).addEventListener("click", ({ detail: clicks }) => {
+    wish({ decider });
+    if (clicks) field(decider).blur();
+  });
+}
+for (const id of ["autopilot", "kids"]) {
   field(id).addEventListener("click", ({ detail: clicks }) => {
     wish({ [id]: field(id).checked });
     if (clicks) field(id).blur();

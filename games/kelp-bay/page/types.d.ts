@@ -50,6 +50,9 @@ export interface Snapshot {
   kids: boolean;
   autopilot: boolean;
   isTacticTheModels: boolean;
+  decider: Decider;
+  /** The autopilot's latest score under each. */
+  scores: { [decider in Decider]?: number };
   model: { on: boolean; state: "ready" | "starting" | "off" | "none" | "replay"; text: string };
   world: World;
 }
@@ -65,7 +68,9 @@ export interface Card {
   questions: { text: string; pick: string; bars: { label: string; p: number; picked: boolean }[] }[];
 }
 
-export type Wish = "dash" | "again" | { steer: Point } | { [name: string]: boolean };
+export type Decider = "script" | "model" | "understudy";
+
+export type Wish = "dash" | "again" | { steer: Point } | { decider: Decider } | { [name: string]: boolean };
 
 /** Where a creature is drawn, which glides between the host's frames. */
 export interface Body {

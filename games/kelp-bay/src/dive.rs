@@ -178,6 +178,10 @@ impl Dive {
         }
     }
 
+    pub fn is_on_autopilot(&self) -> bool {
+        self.autopilot.is_some()
+    }
+
     /// Whether a replay has run out, or gone astray.
     pub fn has_played_out(&self) -> bool {
         self.engine.replay().is_some_and(|replay| replay != Replay::Playing)

@@ -11,7 +11,7 @@ mod host;
 mod sim;
 
 pub use dive::Summary;
-pub use headless::play_headless;
+pub use headless::{play_episode, play_headless};
 pub use host::Host;
 
 /// The game's name in history and in a server's routes.
@@ -20,4 +20,6 @@ pub const NAME: &str = "kelp-bay";
 /// How long a dive lasts, unless a headless run says otherwise.
 pub const DIVE_SECONDS: u32 = 90;
 
+/// What practice made of the autopilot's choices. `docs/kelp-bay.md` has the command.
+const PRACTISED_DIVER: &[u8] = include_bytes!("../diver.understudy");
 const AGENTS_JSON: &str = include_str!("../agents.json");

@@ -1,6 +1,7 @@
 """A decision engine for games: ask a model typed questions, and always get a legal answer."""
 
 from ._engine import Engine, Replay, Status, Totals
+from ._episode import Episode
 from ._goals import Chooser, Goal, GoalResult
 from ._guides import Act, Button, Guides, Order
 from ._native import ConfigError
@@ -13,6 +14,7 @@ __all__ = [
     "Chooser",
     "ConfigError",
     "Engine",
+    "Episode",
     "Goal",
     "GoalResult",
     "Guides",

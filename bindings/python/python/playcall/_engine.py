@@ -4,12 +4,13 @@ import json
 import logging
 import os
 import weakref
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from . import _native
+from ._episode import Episode
 from ._json import build, dumps, listed
 from ._questions import Question, Rules
 from ._ticket import Result, Ticket
@@ -65,6 +66,14 @@ def log_warnings() -> None:
         _log.warning("%s", warning)
 
 
+def _request(
+    questions: object, floor: object, rules: Rules | None, facts: object, agent: str | None
+) -> str:
+    return dumps(
+        {"questions": questions, "floor": floor, "rules": rules, "facts": facts, "agent": agent}
+    )
+
+
 def _close(native: _native.Engine) -> None:
     native.close()
     log_warnings()
@@ -102,6 +111,7 @@ class Engine:
     def _own(self, native: _native.Engine, parent: "Engine | None") -> None:
         self._native = native
         self._parent = parent  # Collecting the parent would close this scope.
+        self._episode: Episode | None = None
         self._finalizer = weakref.finalize(self, _close, native)
 
     def scope(self, name: str) -> "Engine":
@@ -109,6 +119,18 @@ class Engine:
         scope = Engine.__new__(Engine)
         scope._own(self._native.scope(name), self)
         return scope
+
+    def episodes(self) -> Iterator[Episode]:
+        """The episodes to play: one, unless `practice` or `compare` asks for more."""
+        return iter(self.next_episode, None)
+
+    def next_episode(self) -> Episode | None:
+        """Begins the next of those, or returns None when it is time to exit."""
+        if self._episode is not None:
+            self._episode._is_running = False
+        seed = self._native.next_episode()
+        self._episode = None if seed is None else Episode(self._native, seed)
+        return self._episode
 
     def tick(self, frame: int, seconds: float) -> None:
         """Moves to `frame`, at the game's total time. Answers land here.
@@ -125,9 +147,14 @@ class Engine:
         floor: Mapping[str, object] | None = None,
         *,
         rules: Rules | None = None,
+        facts: object = None,
+        agent: str | None = None,
     ) -> Ticket[Result]:
-        """Asks, and returns at once. `floor` holds the picks that your own script would make."""
-        request = dumps({"questions": questions, "floor": floor, "rules": rules})
+        """Asks, and returns at once. `floor` holds the picks that your own script would make.
+
+        Only understudies read `facts`. `agent` names the character that asks.
+        """
+        request = _request(questions, floor, rules, facts, agent)
         log_warnings()
         return Ticket(self._native.ask(dumps(state), request), _read_result, self)
 
@@ -138,9 +165,11 @@ class Engine:
         floor: Mapping[str, object] | None = None,
         *,
         rules: Rules | None = None,
+        facts: object = None,
+        agent: str | None = None,
     ) -> Result:
         """Asks, and blocks for the result with the GIL released."""
-        request = dumps({"questions": questions, "floor": floor, "rules": rules})
+        request = _request(questions, floor, rules, facts, agent)
         result = self._native.decide(dumps(state), request)
         log_warnings()
         return _read_result(json.loads(result))

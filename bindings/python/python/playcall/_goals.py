@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -25,6 +25,8 @@ class Goal:
     failures: int = 0
     lore: str | None = None
     """What it is good for, which the model cannot know."""
+    facts: Any = field(default=None, hash=False)
+    """What an understudy should know of it. No other model is sent this."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,18 +72,25 @@ class Chooser:
             "rules": rules,
         }
 
-    def ask(self, state: object, goals: Iterable[Goal]) -> Ticket[GoalResult]:
+    def ask(
+        self, state: object, goals: Iterable[Goal], *, facts: object = None, agent: str | None = None
+    ) -> Ticket[GoalResult]:
         """Asks, and returns at once."""
         listed = list(goals)
-        native = self._engine._native.ask(dumps(state), dumps(self._style | {"goals": listed}))
+        native = self._engine._native.ask(dumps(state), self._request(listed, facts, agent))
         return Ticket(native, partial(_read, listed), self._engine)
 
-    def choose(self, state: object, goals: Iterable[Goal]) -> GoalResult:
+    def choose(
+        self, state: object, goals: Iterable[Goal], *, facts: object = None, agent: str | None = None
+    ) -> GoalResult:
         """Asks, and blocks for the result with the GIL released."""
         listed = list(goals)
-        result = self._engine._native.decide(dumps(state), dumps(self._style | {"goals": listed}))
+        result = self._engine._native.decide(dumps(state), self._request(listed, facts, agent))
         log_warnings()
         return _read(listed, json.loads(result))
+
+    def _request(self, goals: list[Goal], facts: object, agent: str | None) -> str:
+        return dumps({**self._style, "goals": goals, "facts": facts, "agent": agent})
 
 
 def _finite(number: float | None) -> float | None:

@@ -35,5 +35,9 @@ class Rules:
     sample: bool | None = None
     least_probability: float | None = None
     least_from_small_model: float | None = None
+    skill: float | None = None
+    """How well to play, from 0 to 1."""
+    bias: Mapping[str, Mapping[str, float]] | None = None
+    """What to multiply probabilities by: {question: {option: factor}}."""
     shuffle: bool | None = None
     reuse_for_frames: int | None = None

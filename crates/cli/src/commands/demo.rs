@@ -2,7 +2,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use playcall::{Builder, Config, Engine, json};
-use playcall_kelp_bay::{DIVE_SECONDS, Host, Summary, play_headless};
+use playcall_kelp_bay::{DIVE_SECONDS, Host, Summary, play_episode};
 
 use super::serve;
 use crate::failure::Failure;
@@ -47,20 +47,29 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
     let builder = Engine::builder(args.seed.into_iter().fold(config, Config::seed));
     let builder =
         args.replay.iter().fold(args.record.iter().fold(builder, Builder::record), Builder::replay);
-    let (summary, engine) = if args.headless {
-        let engine = builder.build()?;
-        (play_headless(&engine, args.seconds.unwrap_or(DIVE_SECONDS), args.kids), engine)
-    } else {
+    if !args.headless {
         let host = Host::new(builder, args.server.settings(), args.kids)?;
         let engine = host.server().engine().clone();
-        (runtime::block_on(play_live(args, host, output))?, engine)
-    };
+        let summary = runtime::block_on(play_live(args, host, output))?;
+        return report(&summary, &engine, output);
+    }
+    let engine = builder.build()?;
+    for episode in engine.episodes() {
+        let summary =
+            play_episode(&engine, &episode, args.seconds.unwrap_or(DIVE_SECONDS), args.kids);
+        report(&summary, &engine, output)?;
+        episode.end(summary.score.into());
+    }
+    Ok(())
+}
+
+fn report(summary: &Summary, engine: &Engine, output: &mut Output) -> Result<(), Failure> {
     engine.save_recording()?;
-    let Summary { score, frames, checksum, decisions, divergence, .. } = &summary;
+    let Summary { score, frames, checksum, decisions, divergence, .. } = summary;
     if let Some(divergence) = divergence {
         return Err(Failure::other(divergence));
     }
-    output.print(&summary, || {
+    output.print(summary, || {
         format!(
             "{score} points, after {frames} frames and {decisions} decisions; checksum {checksum}"
         )

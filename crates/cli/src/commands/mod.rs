@@ -9,6 +9,7 @@ pub mod history;
 pub mod mcp;
 pub mod mock;
 pub mod model;
+pub mod practice;
 pub mod probe;
 pub mod review;
 pub mod serve;

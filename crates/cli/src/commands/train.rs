@@ -1,15 +1,13 @@
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
-use std::{fs, io};
 
-use playcall::understudy::{BadFile, Lessons, QuestionReport, Report, Understudy};
+use playcall::understudy::{Lessons, QuestionReport, Report};
 use playcall::{Config, input, json};
-use tempfile::NamedTempFile;
 
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::show::{self, Output, percent, plain};
+use crate::understudy_file::Destination;
 
 const PROGRESS_STEPS: u64 = 100;
 
@@ -36,11 +34,7 @@ pub fn run(args: &Args, config: &Config, output: &mut Output) -> Result<(), Fail
             lessons.add(&json!(record)).map_err(Failure::other)?;
         }
     }
-    // Made first, so that a place that cannot be written is known before the wait.
-    let unwritable = |cause: io::Error| {
-        Failure::BadInput(format!("cannot write {}: {cause}", args.out.display()))
-    };
-    let mut draft = draft_for(&args.out).map_err(unwritable)?;
+    let destination = Destination::check(&args.out)?;
 
     let (started, bar) = (Instant::now(), show::progress(PROGRESS_STEPS));
     let trained =
@@ -50,12 +44,7 @@ pub fn run(args: &Args, config: &Config, output: &mut Output) -> Result<(), Fail
     lessons.skipped().for_each(|(reason, rows)| tracing::info!("{rows} skipped: {reason}"));
 
     let (bytes, seconds) = (understudy.to_bytes(), started.elapsed().as_secs_f64());
-    let written = draft.write_all(&bytes).and_then(|()| Ok(draft.persist(&args.out)?));
-    written
-        .map_err(|cause| Failure::Other(format!("cannot write {}: {cause}", args.out.display())))?;
-    if args.out.extension().is_none_or(|extension| extension != "understudy") {
-        tracing::warn!("end its name in .understudy, and `--provider` can name it as it is");
-    }
+    destination.write(&bytes)?;
     let mut line = json!(report);
     (line["bytes"], line["seconds"]) = (bytes.len().into(), seconds.into());
     output.print(&line, || {
@@ -93,20 +82,6 @@ fn read(input: &Input, lessons: &mut Lessons) -> Result<(), Failure> {
         None => {}
     }
     Ok(())
-}
-
-/// It replaces an earlier understudy, but no other file.
-fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
-    let is_another = |bytes: Vec<u8>| {
-        !bytes.is_empty() && Understudy::from_bytes(&bytes).err() == Some(BadFile::NotAnUnderstudy)
-    };
-    if path.is_dir() || path.is_file() && is_another(fs::read(path)?) {
-        return Err(io::Error::other("something that is not an understudy is there already"));
-    }
-    let folder = std::path::absolute(path)?.with_file_name("");
-    fs::create_dir_all(&folder)?;
-    // Made as any file is: a temporary file's own permissions would keep players from reading it.
-    tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))
 }
 
 fn wording(report: &Report) -> String {

@@ -1,9 +1,14 @@
 //! Printing, for people or as JSON.
 
+mod comparison;
 mod decision;
+mod figure;
+pub mod practice;
 mod warnings;
 
+pub use comparison::comparison;
 pub use decision::{bar, bars, decision, ending};
+pub use figure::Figure;
 pub use warnings::send_warnings_to_stderr;
 
 use std::io::{self, Write};

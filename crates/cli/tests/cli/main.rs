@@ -14,6 +14,7 @@ mod manual;
 mod mock;
 mod model;
 mod ollama;
+mod practice;
 mod race;
 #[path = "../../../store/tests/ledger/redis_server.rs"]
 mod redis_server;

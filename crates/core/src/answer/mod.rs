@@ -8,6 +8,7 @@ mod picks;
 pub(crate) use belief::Belief;
 pub use belief::{Beliefs, likeliest, probabilities};
 pub use decided::{CallReport, Decided, Probabilities};
+pub use picking::drawn;
 pub use picks::{Pick, Picks};
 
 pub use crate::reason::{By, How, Refusal, Why};

@@ -42,6 +42,15 @@ impl Pick {
         }
     }
 
+    /// Every answer that a question allows, by place.
+    pub(crate) fn all(question: &Question) -> Vec<Self> {
+        match question.criteria() {
+            Criteria::Choice(options) => options.iter().map(|(id, _)| id.as_str().into()).collect(),
+            Criteria::YesNo { .. } => vec![true.into(), false.into()],
+            Criteria::Score(levels) => (0..levels.len()).map(|at| (at as f64).into()).collect(),
+        }
+    }
+
     /// The first option, no, or the lowest level: what stands when nobody gave a legal pick.
     pub(crate) fn last_resort(question: &Question) -> Option<Self> {
         match question.criteria() {

@@ -1,7 +1,8 @@
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::answer::{Decided, Picks};
-use crate::request::{Questions, Request};
+use crate::request::{Questions, Request, State};
 use crate::rules::Rules;
 use crate::uses::Use;
 
@@ -43,6 +44,23 @@ pub trait Decision: Sized + Send + 'static {
     fn with(self, rules: Rules) -> WithRules<Self> {
         WithRules { decision: self, rules }
     }
+
+    /// The same decision with [facts](Request::facts), which only understudies read.
+    fn facts(self, facts: &(impl Serialize + ?Sized)) -> Amended<Self> {
+        Amended { decision: self, amendment: Amendment::Facts(State::of(facts)) }
+    }
+
+    /// The same decision with a [bias](Request::bias) for or against one answer, as for a coward or
+    /// a berserker.
+    fn bias(
+        self,
+        question: impl Into<String>,
+        option: impl Into<String>,
+        factor: f64,
+    ) -> Amended<Self> {
+        let (question, option) = (question.into(), option.into());
+        Amended { decision: self, amendment: Amendment::Bias { question, option, factor } }
+    }
 }
 
 /// A decision and the caller's rules for it. [`Decision::with`] makes one.
@@ -72,6 +90,50 @@ impl<D: Decision> Decision for WithRules<D> {
 
     fn rules(&self) -> Rules {
         self.rules.or(self.decision.rules())
+    }
+
+    fn record(&self, answer: &Self::Answer) -> Option<Value> {
+        self.decision.record(answer)
+    }
+}
+
+/// A decision with more in its request. [`Decision::facts`] and [`Decision::bias`] make one.
+#[derive(Clone, Debug)]
+pub struct Amended<D> {
+    decision: D,
+    amendment: Amendment,
+}
+
+#[derive(Clone, Debug)]
+enum Amendment {
+    Facts(State),
+    Bias { question: String, option: String, factor: f64 },
+}
+
+impl<D: Decision> Decision for Amended<D> {
+    type Answer = D::Answer;
+
+    const KIND: &'static str = D::KIND;
+    const USE: Use = D::USE;
+
+    fn request(&self) -> Request {
+        let request = self.decision.request();
+        match self.amendment.clone() {
+            Amendment::Facts(facts) => request.facts(facts),
+            Amendment::Bias { question, option, factor } => request.bias(question, option, factor),
+        }
+    }
+
+    fn floor(&self, legal: &Questions) -> Picks {
+        self.decision.floor(legal)
+    }
+
+    fn answer(&self, decided: &Decided) -> Self::Answer {
+        self.decision.answer(decided)
+    }
+
+    fn rules(&self) -> Rules {
+        self.decision.rules()
     }
 
     fn record(&self, answer: &Self::Answer) -> Option<Value> {

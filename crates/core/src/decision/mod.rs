@@ -5,7 +5,7 @@ mod kind;
 mod untyped;
 
 pub use choose::Choose;
-pub use kind::{Decision, WithRules};
+pub use kind::{Amended, Decision, WithRules};
 pub use untyped::Untyped;
 
 pub use crate::rules::{Priority, Rules};

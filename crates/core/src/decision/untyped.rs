@@ -24,14 +24,18 @@ impl Untyped {
         Self { floor, ..self }
     }
 
-    /// Reads `{state, questions, floor?}`. Other fields are ignored.
+    /// Reads `{state, questions, facts?, floor?}`. Other fields are ignored.
     pub fn from_value(request: &Value) -> Self {
         let floor = &request["floor"];
         let questions = match check_shape(request) {
             Ok(()) => Questions::from_value(&request["questions"]),
             Err(problem) => Questions::from_value(&request["questions"]).failing(problem),
         };
-        Self::new(&request["state"], &questions).or(Picks::from_value(floor))
+        let mut asked = Request::new(State::of(&request["state"]), questions);
+        if !request["facts"].is_null() {
+            asked = asked.facts(State::of(&request["facts"]));
+        }
+        Self::from(asked).or(Picks::from_value(floor))
     }
 
     /// The floor's picks that can never stand, being illegal or for no question. They are probably

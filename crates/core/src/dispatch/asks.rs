@@ -20,6 +20,7 @@ pub(super) struct OpenAsk<A> {
     pub(super) reply_to: A,
     /// As the model sees it; `None` if it could not be read.
     pub(super) request: Option<Arc<ModelRequest>>,
+    pub(super) facts: Value,
     pub(super) keeps_request: bool,
     pub(super) removals: Removals,
 }
@@ -138,6 +139,7 @@ impl<A> OpenAsk<A> {
             cost: work.cost.usd,
             neurons: work.cost.neurons(),
             usage: work.usage,
+            facts: Some(self.facts).filter(|facts| self.keeps_request && !facts.is_null()),
             briefs,
             request: request.map(|sent| Arc::unwrap_or_clone(sent).into_body(asked_for)),
             model,

@@ -98,15 +98,16 @@ impl<A: Clone> Dispatcher<A> {
     /// Opens the ask, and answers it here if no model is to see it.
     fn check(&mut self, submission: Submission, reply_to: A) -> Option<SoundAsk> {
         let Submission { origin, request, rules, players, time } = submission;
-        let (prepared, removals) = match self.intake.prepare(&request, &players) {
-            Ok((prepared, removals)) => (Ok(Arc::new(prepared)), removals),
-            Err(problem) => (Err(problem), Removals::default()),
+        let (prepared, facts, removals) = match self.intake.prepare(&request, &players) {
+            Ok(sound) => (Ok(Arc::new(sound.request)), sound.facts, sound.removals),
+            Err(problem) => (Err(problem), serde_json::Value::Null, Removals::default()),
         };
         self.intake.warn_of(&removals);
         self.asks.open(OpenAsk {
             origin: origin.clone(),
             reply_to,
             request: prepared.as_ref().ok().cloned(),
+            facts,
             keeps_request: !request.extras.unrecorded,
             removals,
         });

@@ -8,11 +8,24 @@ use serde_json::Value;
 use crate::draw::{Draws, Purpose};
 use crate::origin::Origin;
 use crate::request::json::compact_len;
-use crate::request::{BadRequest, Criteria, ModelBrief, ModelRequest, Questions, Request, State};
+use crate::request::{
+    BadRequest, Criteria, ModelBrief, ModelRequest, Questions, Reading, Request, State,
+};
 use crate::sanitize::{Removals, Sanitizer};
 
 /// States with ever-changing keys would otherwise warn without end.
 const MOST_WARNINGS: usize = 256;
+
+/// A request that has been checked and sanitized.
+#[derive(Debug)]
+pub struct Prepared {
+    /// As a model would see it.
+    pub request: ModelRequest,
+    /// Its facts, which no model sees, or null.
+    pub facts: Value,
+    /// What was removed from both.
+    pub removals: Removals,
+}
 
 /// Checks and sanitizes requests.
 #[derive(Debug)]
@@ -27,20 +40,21 @@ impl Intake {
         Self { sanitizer, warned: HashSet::new() }
     }
 
-    /// The request as a model would see it, and what was removed from it.
-    pub fn prepare(
-        &self,
-        request: &Request,
-        players: &[String],
-    ) -> Result<(ModelRequest, Removals), BadRequest> {
-        let mut state = request.checked_state()?;
+    /// Checks and sanitizes a request.
+    pub fn prepare(&self, request: &Request, players: &[String]) -> Result<Prepared, BadRequest> {
+        let Reading { mut state, mut facts } = request.read()?;
         let open =
             request.questions.iter().filter(|(_, question)| question.lone_option().is_none());
         let mut questions: Questions = open.map(|(id, question)| (id, question.clone())).collect();
         let off = Sanitizer::off();
         let sanitizer = if request.extras.unsanitized { &off } else { &self.sanitizer };
         let drops_text = request.extras.drops_text;
-        let removals = sanitizer.clean(&mut state, &mut questions, players, drops_text);
+        let mut removals = sanitizer.clean(&mut state, &mut questions, players, drops_text);
+        if !facts.is_null() {
+            let of_facts = sanitizer.clean(&mut facts, &mut Questions::new(), players, drops_text);
+            removals.dropped.extend(of_facts.dropped);
+            removals.redacted.extend(of_facts.redacted);
+        }
         if let Some(limit) = request.extras.state_limit
             && let bytes = compact_len(&state)
             && bytes > limit
@@ -66,10 +80,8 @@ impl Intake {
             let (excerpt, lean) = (brief.excerpt, brief.lean.clone());
             briefs.insert(id.clone(), ModelBrief { question, state: own_state, excerpt, lean });
         }
-        Ok((
-            ModelRequest { questions, state, briefs, prompt: request.extras.prompt.clone() },
-            removals,
-        ))
+        let prompt = request.extras.prompt.clone();
+        Ok(Prepared { request: ModelRequest { questions, state, briefs, prompt }, facts, removals })
     }
 
     /// A state as a model would see it, in a scope that has these players and may drop `text`.

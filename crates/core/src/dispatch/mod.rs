@@ -30,4 +30,4 @@ mod work;
 
 pub use dispatcher::{Dispatcher, Settings};
 pub use effect::{CallId, Effect, LedgerRequest};
-pub use intake::Intake;
+pub use intake::{Intake, Prepared};

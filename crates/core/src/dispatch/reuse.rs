@@ -90,13 +90,16 @@ impl Memo {
 
     /// Whether `later` is asked within so many frames of this.
     fn is_within(&self, frames: u64, later: &Self) -> bool {
-        let counts_frames = later.asked != Moment::default();
+        if later.asked.epoch != self.asked.epoch {
+            return false;
+        }
+        let counts_frames = later.asked.frame > 0;
         if !counts_frames {
             let window = Duration::from_secs(frames) / FRAMES_A_SECOND;
             return later.asked_at.saturating_sub(self.asked_at) <= window;
         }
         let age = later.asked.frame.checked_sub(self.asked.frame);
-        later.asked.epoch == self.asked.epoch && age.is_some_and(|age| age <= frames)
+        age.is_some_and(|age| age <= frames)
     }
 }
 

@@ -126,8 +126,19 @@ pub(crate) struct Identities {
     pub(crate) options: Vec<(String, String)>,
 }
 
+/// What to multiply one answer's probability by.
+#[derive(Clone, Debug)]
+pub(crate) struct Bias {
+    pub(crate) question: String,
+    pub(crate) option: String,
+    pub(crate) factor: f64,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Extras {
+    /// In the order given.
+    pub(crate) facts: Vec<State>,
+    pub(crate) biases: Vec<Bias>,
     pub(crate) briefs: Vec<(String, Brief)>,
     pub(crate) prompt: Option<Prompt>,
     pub(crate) identities: Option<Identities>,

@@ -141,7 +141,7 @@ impl<'a> Iterator for Documents<'a> {
             Err(BadLine { line, problem }) if source.starts_with('[') && !self.is_in_a_list => {
                 Err(BadLine { line, problem: problem.in_a_list() })
             }
-            Err(BadLine { line, problem }) => Err(BadLine { line, problem: problem.in_item(item) }),
+            Err(bad) => Err(bad),
         })
     }
 }

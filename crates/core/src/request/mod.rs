@@ -11,7 +11,7 @@ mod questions;
 mod state;
 
 pub use bad::BadRequest;
-pub(crate) use extras::Identities;
+pub(crate) use extras::{Bias, Identities};
 pub use extras::{Brief, ModelBrief, Prompt};
 pub use options::Options;
 pub use question::{Criteria, Question};
@@ -36,6 +36,31 @@ impl Request {
     /// Asks `questions` about `state`.
     pub fn new(state: State, questions: Questions) -> Self {
         Self { state, questions, extras: extras::Extras::default() }
+    }
+
+    /// Adds facts: any JSON that understudies read and history keeps, and no other model is sent.
+    /// Objects that are given one after another are merged.
+    #[must_use]
+    pub fn facts(mut self, facts: State) -> Self {
+        self.extras.facts.push(facts);
+        self
+    }
+
+    /// Multiplies an answer's probability before the pick is made. `option` is an option's id,
+    /// `yes` or `no`, or a level. A factor that is not a number from 0 up is ignored.
+    #[must_use]
+    pub fn bias(
+        mut self,
+        question: impl Into<String>,
+        option: impl Into<String>,
+        factor: f64,
+    ) -> Self {
+        const LARGEST: f64 = 1e12;
+        if factor >= 0.0 {
+            let (question, option) = (question.into(), option.into());
+            self.extras.biases.push(Bias { question, option, factor: factor.min(LARGEST) });
+        }
+        self
     }
 
     /// Gives a small model a compact form of one question.
@@ -105,26 +130,55 @@ impl Request {
     ///
     /// Asking needs no check first. This is for tools that want to fail early.
     pub fn check(&self) -> Result<(), BadRequest> {
-        self.checked_state().map(drop)
+        self.read().map(drop)
     }
 
-    pub(crate) fn checked_state(&self) -> Result<Value, BadRequest> {
-        let state = self.state.parse()?;
+    /// Checks it, and parses its state and facts.
+    pub(crate) fn read(&self) -> Result<Reading, BadRequest> {
+        let (state, facts) = (self.state.parse()?, self.merged_facts()?);
         self.questions.check()?;
-        let bytes = json::compact_len(&state) + json::compact_len(&self.questions);
+        let mut bytes = json::compact_len(&state) + json::compact_len(&self.questions);
+        if !facts.is_null() {
+            bytes += json::compact_len(&facts);
+        }
         if bytes > limits::REQUEST_BYTES {
             return Err(BadRequest::new(format!(
                 "the request is {bytes} bytes; the limit is {}",
                 limits::REQUEST_BYTES
             )));
         }
-        Ok(state)
+        Ok(Reading { state, facts })
     }
+
+    fn merged_facts(&self) -> Result<Value, BadRequest> {
+        let mut merged = Value::Null;
+        for facts in &self.extras.facts {
+            match (&mut merged, facts.parse_as("facts")?) {
+                (_, Value::Null) => {}
+                (Value::Object(earlier), Value::Object(later)) => earlier.extend(later),
+                (Value::Null, later) => merged = later,
+                _ => {
+                    let problem = "must be an object, to stand beside the facts already given";
+                    return Err(BadRequest::new(problem).within("facts"));
+                }
+            }
+        }
+        Ok(merged)
+    }
+}
+
+/// What an understudy reads of a request, beside its questions.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reading {
+    /// The state.
+    pub state: Value,
+    /// The facts, or null.
+    pub facts: Value,
 }
 
 /// Roughly the memory that a request holds of its own. Its questions are usually shared.
 pub fn held_bytes(request: &Request) -> usize {
-    request.state.len()
+    request.state.len() + request.extras.facts.iter().map(State::len).sum::<usize>()
 }
 
 /// A request as a model sees it: checked, sanitized, and holding only questions worth asking.

@@ -36,13 +36,18 @@ impl State {
     }
 
     pub(crate) fn parse(&self) -> Result<Value, BadRequest> {
+        self.parse_as("state")
+    }
+
+    /// `field` is its name in an error.
+    pub(super) fn parse_as(&self, field: &str) -> Result<Value, BadRequest> {
         let parse = || {
             let text = String::from_utf8_lossy(self.0.as_ref().map_err(Clone::clone)?);
             let value = json::parse(&text).map_err(|bad| bad.problem)?.value;
             json::check_nesting(&value)?;
             Ok(value)
         };
-        parse().map_err(|bad: BadRequest| bad.within("state"))
+        parse().map_err(|bad: BadRequest| bad.within(field))
     }
 }
 

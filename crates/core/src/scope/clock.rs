@@ -36,6 +36,12 @@ impl Clock {
         passed
     }
 
+    /// Goes back to frame 0 and no time, as if it had never ticked.
+    pub(super) fn restart(&mut self) {
+        let moment = Moment { epoch: self.moment.epoch + 1, frame: 0 };
+        *self = Self { moment, ..Self::default() };
+    }
+
     pub(super) fn point(&self) -> Point {
         Point { moment: self.moment, ticks: self.ticks }
     }

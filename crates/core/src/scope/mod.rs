@@ -30,6 +30,7 @@ use crate::rules::Rules;
 use crate::time::millis;
 use crate::uses::Use;
 use clock::Clock;
+use landing::Terms;
 use pace::Pacer;
 use pending::Pending;
 use tape::{Mode, Tape};
@@ -182,6 +183,7 @@ impl<T> Scope<T> {
             payload,
             origin: origin.clone(),
             rules,
+            biases: std::mem::take(&mut request.extras.biases),
             asked: request.questions.clone(),
             legal: request.questions.clone(),
             current,
@@ -190,6 +192,7 @@ impl<T> Scope<T> {
             longest: time.longest,
             outcome: None,
             stand_in: None,
+            is_settled: true,
         };
         let mut submission =
             Submission { origin, request, rules, players: self.players.clone(), time: None };
@@ -205,6 +208,7 @@ impl<T> Scope<T> {
         self.by_frame.extend(pending.due_frame().map(|due| (due, number)));
         let start = self.start(&mut pending, request, refusal);
         let was_refused = matches!(start, Start::Refused(_));
+        pending.is_settled = !matches!(start, Start::ToTheModels);
         self.tape.note(|| Draft::asked(origin, self.clock.point(), request, was_refused));
         self.pending.insert(number, pending);
         match start {
@@ -232,6 +236,11 @@ impl<T> Scope<T> {
                 }
                 pending.stand_in = Some(StandIn::Audited(opinion));
                 return Start::ToTheModels;
+            }
+            FirstStage::AfterTheFloor(reading) => {
+                pending.stand_in = Some(StandIn::Alone(reading));
+                let outcome = Outcome::at_once(origin.number, Verdict::AfterTheFloor);
+                return Start::Answered(Box::new(outcome));
             }
             FirstStage::Unsure(opinion) => Some(opinion),
             FirstStage::Silent => None,
@@ -308,7 +317,10 @@ impl<T> Scope<T> {
                 moment.epoch != pending.origin.moment.epoch || moment.frame > due
             });
             let refusal = match outcome.filter(|outcome| !late(outcome)) {
-                Some(Outcome { verdict: Verdict::Believed { .. }, .. }) if moved_on => {
+                Some(Outcome {
+                    verdict: Verdict::Believed { .. } | Verdict::AfterTheFloor,
+                    ..
+                }) if moved_on => {
                     Refusal::new(Why::Stale, "the answer was meant for a frame that has gone")
                 }
                 Some(outcome) => return pending.judge(outcome),
@@ -379,7 +391,7 @@ impl<T> Scope<T> {
         self.pacer.iter_mut().for_each(|pacer| pacer.leave(number));
 
         let outcome = pending.outcome.take();
-        let (ask, at) = (pending.origin.id(), self.clock.point());
+        let at = self.clock.point();
         let decided = match self.tape.playback() {
             Some(playback) => playback.land(number, via, at.moment, &pending.legal),
             None => {
@@ -388,7 +400,40 @@ impl<T> Scope<T> {
             }
         };
         self.tally.count(&decided);
-        Some((pending.payload, Landing { ask, at, via, legal: pending.legal, decided }))
+        let Pending { payload, origin, rules, biases, legal, current, stand_in, .. } = pending;
+        let reading =
+            stand_in.and_then(|stand_in| stand_in.reading_for_practised(&origin, decided.why));
+        let frame = self.clock.has_ticked().then_some(at.moment.frame);
+        let terms = Terms { origin, rules, biases, legal, current, frame };
+        let was_settled = pending.is_settled;
+        Some((payload, Landing { terms, at, via, decided, reading, was_settled }))
+    }
+
+    /// Counts an ask that landed as the floor's as an understudy's, which has since answered it.
+    pub fn count_correction(&mut self) {
+        let counts = &mut self.tally.counts;
+        (counts.floor, counts.understudy) = (counts.floor - 1, counts.understudy + 1);
+    }
+}
+
+/// Episodes.
+impl<T> Scope<T> {
+    /// Cancels every open ask, and starts the frames, draws, reuse and pace afresh.
+    pub fn end_episode(&mut self) -> Vec<(T, Landing)> {
+        let open = Vec::from_iter(self.pending.keys().copied());
+        let cancel = |number| self.cancel(number, "the episode has ended");
+        let cancelled = open.into_iter().filter_map(cancel).collect();
+        self.clock.restart();
+        if let Some(pacer) = &mut self.pacer {
+            pacer.restart();
+        }
+        Arc::make_mut(&mut self.info).asked_before = self.tally.counts.asked;
+        cancelled
+    }
+
+    /// Sets the seed of later draws.
+    pub fn set_seed(&mut self, seed: u64) {
+        Arc::make_mut(&mut self.info).seed = seed;
     }
 }
 

@@ -61,6 +61,11 @@ pub(super) struct Pacer {
 }
 
 impl Pacer {
+    /// Forgets every ask so far.
+    pub(super) fn restart(&mut self) {
+        *self = Self::new(self.pace);
+    }
+
     pub(super) fn new(pace: Pace) -> Self {
         Self { pace, slots: VecDeque::new(), in_flight: Vec::new() }
     }

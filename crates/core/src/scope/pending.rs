@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::understudies::StandIn;
-use crate::answer::picking::Picker;
+use super::understudies::{StandIn, no_model_could_answer};
+use crate::answer::picking::{Picker, Picking};
 use crate::answer::{By, Decided, How, Pick, Picks, Refusal, Why};
 use crate::draw::{Draws, Purpose};
 use crate::message::{Opinion, Outcome, Verdict};
 use crate::origin::Origin;
-use crate::request::Questions;
+use crate::request::{Bias, Questions};
 use crate::rules::Rules;
 use crate::time::millis;
 
@@ -17,6 +17,7 @@ pub(super) struct Pending<T> {
     pub(super) payload: T,
     pub(super) origin: Origin,
     pub(super) rules: Rules,
+    pub(super) biases: Vec<Bias>,
     pub(super) asked: Questions,
     /// `asked`, less the options withdrawn since.
     pub(super) legal: Questions,
@@ -29,6 +30,8 @@ pub(super) struct Pending<T> {
     pub(super) longest: Duration,
     pub(super) outcome: Option<Outcome>,
     pub(super) stand_in: Option<StandIn>,
+    /// Whether the scope settled it with no model.
+    pub(super) is_settled: bool,
 }
 
 impl<T> Pending<T> {
@@ -62,6 +65,7 @@ impl<T> Pending<T> {
                 };
                 Decided { message, audit_agreed, ..decided }
             }
+            Verdict::AfterTheFloor => Decided::blank(By::Floor, How::Asked),
             Verdict::NoQuestion => Decided::blank(By::Floor, How::NoQuestion),
             Verdict::Refused(refusal) => Decided::refused(refusal),
         };
@@ -73,8 +77,7 @@ impl<T> Pending<T> {
 
     /// Has an understudy take the floor's place, if the model could not answer. The reason stays.
     pub(super) fn with_stand_in(&self, mut decided: Decided) -> Decided {
-        use Why::{Budget, Busy, Error, NoAi, Pace, Slow};
-        if !matches!(decided.why, Some(NoAi | Budget | Pace | Busy | Slow | Error)) {
+        if !no_model_could_answer(decided.why) {
             return decided;
         }
         let opinion = self.stand_in.as_ref().and_then(|stand_in| stand_in.opinion(&self.origin));
@@ -102,11 +105,12 @@ impl<T> Pending<T> {
             decided.p.0.extend(belief.and_then(|b| b.shown(asked)).map(|p| (id.to_owned(), p)));
 
             let current: Option<&Pick> = self.current.as_ref().and_then(|picks| picks.get(id));
-            let picker = Picker { rules: &rules, asked, legal, current };
+            let picker = Picker { rules: &rules, biases: &self.biases, id, asked, legal, current };
             let Origin { scope, number, .. } = &self.origin;
             let draw = || Draws::new(scope, *number, id, Purpose::Sample).unit();
             let unusable = || Refusal::new(Why::Error, "the model gave no usable answer");
-            match belief.ok_or_else(unusable).and_then(|belief| picker.pick(belief, draw)) {
+            let pick = |belief| picker.pick(belief, Picking::AsAModel, draw);
+            match belief.ok_or_else(unusable).and_then(pick) {
                 Ok(pick) => decided.picks.insert(id, pick),
                 Err(refusal) => _ = first_refusal.get_or_insert((id, refusal)),
             }

@@ -9,7 +9,7 @@ use crate::draw::{Draws, Purpose};
 use crate::message::{Opinion, Outcome, Verdict};
 use crate::origin::Origin;
 use crate::reason::{By, How, Refusal, Why};
-use crate::request::{Request, held_bytes};
+use crate::request::{Reading, Request, held_bytes};
 use crate::route::NamedUnderstudy;
 use crate::understudy::Guess;
 
@@ -20,6 +20,8 @@ pub(super) enum FirstStage {
     /// It is sure, but the models are to be asked if they can be, to see whether they agree.
     Audited(Box<Outcome>, Arc<Opinion>),
     Unsure(Arc<Opinion>),
+    /// It is practised, and will answer from this once the floor has.
+    AfterTheFloor(Reading),
     /// There is none, or it has nothing to say.
     Silent,
 }
@@ -27,6 +29,8 @@ pub(super) enum FirstStage {
 /// Who answers in the floor's place, if the models do not.
 #[derive(Debug)]
 pub(super) enum StandIn {
+    /// A practised understudy that is the whole route.
+    Alone(Reading),
     /// The first understudy, which was sure.
     Audited(Arc<Opinion>),
     /// The last understudy, or failing that the first one's unsure opinion. Most asks never need
@@ -38,6 +42,9 @@ impl FirstStage {
     pub(super) fn ask(request: &Request, origin: &Origin) -> Self {
         let route = origin.route();
         let Some(understudy) = route.first() else { return Self::Silent };
+        if understudy.practised().is_some() {
+            return read(request).map_or(Self::Silent, Self::AfterTheFloor);
+        }
         let Some(Guess { model, beliefs, is_sure, abstention }) = guess(understudy, request) else {
             return Self::Silent;
         };
@@ -79,25 +86,55 @@ impl StandIn {
 
     pub(super) fn opinion(&self, origin: &Origin) -> Option<Arc<Opinion>> {
         match self {
+            Self::Alone(_) => None,
             Self::Audited(opinion) => Some(opinion.clone()),
             Self::Fallback { for_last, unsure } => {
-                let ask_last =
-                    || opinion(guess(origin.route().last()?, for_last.as_ref()?)?.beliefs);
+                let last = origin.route().last();
+                if last.is_some_and(|last| last.practised().is_some()) {
+                    return None;
+                }
+                let ask_last = || opinion(guess(last?, for_last.as_ref()?)?.beliefs);
                 ask_last().or_else(|| unsure.clone())
             }
         }
     }
+
+    /// What a practised understudy is to read, if it is to follow the floor in this ending.
+    pub(super) fn reading_for_practised(
+        self,
+        origin: &Origin,
+        why: Option<Why>,
+    ) -> Option<Reading> {
+        match self {
+            Self::Alone(reading) if why.is_none() => Some(reading),
+            Self::Fallback { for_last, .. } if no_model_could_answer(why) => {
+                origin.route().last()?.practised()?;
+                read(for_last.as_ref()?)
+            }
+            _ => None,
+        }
+    }
 }
 
-/// `None` for a request that the worker will refuse, or that has nothing to ask.
+pub(super) fn no_model_could_answer(why: Option<Why>) -> bool {
+    use Why::{Budget, Busy, Error, NoAi, Pace, Slow};
+    matches!(why, Some(NoAi | Budget | Pace | Busy | Slow | Error))
+}
+
 fn guess(understudy: &NamedUnderstudy, request: &Request) -> Option<Guess> {
-    let has_a_question =
-        request.questions.iter().any(|(_, question)| question.lone_option().is_none());
-    let fits = request.extras.state_limit.is_none_or(|limit| held_bytes(request) <= limit);
-    if !has_a_question || !fits || request.extras.refusal.is_some() {
+    if request.questions.iter().all(|(_, question)| question.lone_option().is_some()) {
         return None;
     }
-    Some(understudy.guess(&request.questions, &request.checked_state().ok()?))
+    Some(understudy.guess(&request.questions, &read(request)?))
+}
+
+/// `None` for a request that the worker will refuse.
+fn read(request: &Request) -> Option<Reading> {
+    let fits = request.extras.state_limit.is_none_or(|limit| held_bytes(request) <= limit);
+    if !fits || request.extras.refusal.is_some() {
+        return None;
+    }
+    request.read().ok()
 }
 
 fn is_audited(understudy: &NamedUnderstudy, origin: &Origin) -> bool {

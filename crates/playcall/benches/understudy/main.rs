@@ -15,6 +15,7 @@ use std::{env, fs};
 use playcall::understudy::{Lessons, Understudy};
 use playcall::{Config, Engine, Questions, Untyped, Value, json};
 use playcall_core::answer::{likeliest, probabilities};
+use playcall_core::request::Reading;
 use playcall_core::understudy::Guesser;
 use playcall_understudy::{Scorecard, expected, peer_table};
 
@@ -121,8 +122,9 @@ fn mark(
             None => expected(&all, &json!({id: row["expect"][id]}))?.remove(0).1,
         };
         let alone = Questions::new().with(id, question.clone());
+        let reading = Reading { state: state.clone(), facts: row["facts"].clone() };
         let started = Instant::now();
-        std::hint::black_box(understudy.guess(&alone, state));
+        std::hint::black_box(understudy.guess(&alone, &reading));
         answering.push(started.elapsed());
         let started = Instant::now();
         let ticket = engine.ask(Untyped::new(state, &alone));

@@ -16,6 +16,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use playcall_core::decision::{Rules, Use};
+use playcall_core::episode::{COMPARE_VARIABLE, PRACTICE_VARIABLE};
 use playcall_core::record::Record;
 use playcall_core::sanitize::Sanitizer;
 use playcall_core::scope::Pace;
@@ -39,6 +40,9 @@ pub struct Config {
     home: Option<PathBuf>,
     #[cfg_attr(not(feature = "embedded"), expect(dead_code))]
     pub(crate) default_threads: Option<NonZeroUsize>,
+    /// Where to join the command that started this process, if one of these did.
+    pub(crate) practice: Option<String>,
+    pub(crate) compare: Option<String>,
 }
 
 impl Config {
@@ -74,7 +78,7 @@ impl Config {
     /// until [`model_folder`](Self::model_folder) names a copy of the embedded model.
     pub fn shipped() -> Self {
         let keys = Keys { preset: Some(Preset::Shipped), ..Keys::default() };
-        Self { keys, home: None, default_threads: None }
+        Self { keys, home: None, default_threads: None, practice: None, compare: None }
     }
 
     fn parse(text: &str) -> Result<Self, String> {
@@ -95,6 +99,7 @@ impl Config {
         let text = |name| variable(name).map(|value| value.to_string_lossy().trim().to_owned());
         let data_folder = || Some(dirs::data_local_dir()?.join("playcall"));
         self.home = variable("PLAYCALL_HOME").map(PathBuf::from).or_else(data_folder);
+        (self.practice, self.compare) = (text(PRACTICE_VARIABLE), text(COMPARE_VARIABLE));
         if let Some(seed) = text("PLAYCALL_SEED") {
             let problem = format!("PLAYCALL_SEED must be a whole number from 0 up, not {seed:?}");
             self.keys.seed = seed.parse().map_err(|_| Error::Config(problem))?;

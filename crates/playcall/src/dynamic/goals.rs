@@ -32,6 +32,8 @@ struct GoalFields {
     #[serde(default)]
     failures: u32,
     lore: Option<String>,
+    #[serde(default)]
+    facts: Value,
 }
 
 /// A goal's identity, and its place in the caller's list.
@@ -56,9 +58,9 @@ impl GoalsFields {
         let style = self.failure_penalty.into_iter().fold(style, GoalStyle::failure_penalty);
         let style = self.give_up_at.into_iter().fold(style, GoalStyle::give_up_at);
         let goal = |(index, fields): (usize, GoalFields)| {
-            let GoalFields { id, distance, words, failures, lore } = fields;
+            let GoalFields { id, distance, words, failures, lore, facts } = fields;
             let goal = Goal::new(Listed { id, index }, distance.unwrap_or(f64::INFINITY), words);
-            lore.into_iter().fold(goal.failures(failures), Goal::lore)
+            lore.into_iter().fold(goal.failures(failures).facts(&facts), Goal::lore)
         };
         style.choice_about(state, self.goals.into_iter().enumerate().map(goal))
     }

@@ -121,8 +121,8 @@ impl Engine {
         self.with(|engine| self.0.clock.tick(engine, frame, now))
     }
 
-    /// Asks, and returns at once. `request` is `{questions, floor?, rules?}`, or has another `kind`
-    /// and that kind's fields. The state is parsed later, on the worker.
+    /// Asks, and returns at once. `request` is `{questions, floor?, facts?, agent?, rules?}`, or has
+    /// another `kind` and that kind's fields. The state is parsed later, on the worker.
     pub fn ask(&self, state: &str, request: &str) -> Result<Ticket, Error> {
         self.open(self.0.reader.read(state, request)?, Rules::new(), false)
     }
@@ -175,6 +175,23 @@ impl Engine {
     /// This scope's seed, which in a replay is the recording's.
     pub fn seed(&self) -> Result<u64, Error> {
         self.with(crate::Engine::seed)
+    }
+
+    /// Begins the next episode and returns its seed, or `None` when it is time to exit. There is one,
+    /// unless `playcall practice` or `playcall compare` asks for more.
+    pub fn next_episode(&self) -> Result<Option<u64>, Error> {
+        self.with(|engine| engine.next_episode().map(|episode| episode.seed()))
+    }
+
+    /// Says that part of the running episode's score has just been earned: by the character that
+    /// asks under this name, or else by all.
+    pub fn reward(&self, amount: f64, agent: Option<&str>) -> Result<(), Error> {
+        self.with(|engine| engine.reward(None, agent, amount))
+    }
+
+    /// Gives the running episode's score, and starts every scope afresh.
+    pub fn end_episode(&self, score: f64) -> Result<(), Error> {
+        self.with(|engine| engine.end_episode(None, Some(score)))
     }
 
     /// This scope's running totals.

@@ -1,5 +1,7 @@
 //! A request of any kind, read from JSON.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use hashlink::LruCache;
@@ -12,7 +14,7 @@ use super::ticket::Claim;
 use super::{Error, convert, read};
 use crate::goals::GoalChoice;
 use crate::{
-    Decision, Engine, Picks, Priority, Questions, Request, Rules, State, Untyped, Use, WithRules,
+    Decided, Decision, Engine, Picks, Priority, Questions, Request, Rules, State, Untyped, Use,
 };
 
 const REQUESTS_KEPT: usize = 64;
@@ -20,8 +22,66 @@ const LONGEST_KEPT: usize = 16 * 1024;
 
 #[expect(clippy::large_enum_variant, reason = "it is never stored, and a box would slow each ask")]
 pub(super) enum Asking {
-    Untyped(WithRules<Untyped>),
-    Goals(WithRules<GoalChoice<Listed>>, Shortlist),
+    Untyped(Given<Untyped>),
+    Goals(Given<GoalChoice<Listed>>, Shortlist),
+}
+
+/// A decision, with what a request of any kind may add to it.
+pub(super) struct Given<D> {
+    decision: D,
+    common: Arc<Common>,
+}
+
+struct Common {
+    agent: Option<Arc<str>>,
+    facts: Option<State>,
+    rules: Rules,
+    bias: Biases,
+}
+
+/// By question, and then by option.
+type Biases = BTreeMap<String, BTreeMap<String, Factor>>;
+
+impl<D: Decision> Decision for Given<D> {
+    type Answer = D::Answer;
+
+    const KIND: &'static str = D::KIND;
+    const USE: Use = D::USE;
+
+    fn request(&self) -> Request {
+        let mut request = self.decision.request();
+        if let Some(facts) = &self.common.facts {
+            request = request.facts(facts.clone());
+        }
+        for (question, factors) in &self.common.bias {
+            for (option, Factor(factor)) in factors {
+                request = request.bias(question, option, *factor);
+            }
+        }
+        request
+    }
+
+    fn floor(&self, legal: &Questions) -> Picks {
+        self.decision.floor(legal)
+    }
+
+    fn answer(&self, decided: &Decided) -> D::Answer {
+        self.decision.answer(decided)
+    }
+
+    fn rules(&self) -> Rules {
+        self.common.rules.or(self.decision.rules())
+    }
+
+    fn record(&self, answer: &D::Answer) -> Option<Value> {
+        self.decision.record(answer)
+    }
+}
+
+impl<D: Decision> Given<D> {
+    fn open(self, engine: &Engine, rules: Rules, will_wait: bool) -> crate::Ticket<D::Answer> {
+        engine.open(self.common.agent.clone(), self.with(rules), will_wait)
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -53,13 +113,20 @@ impl Reader {
         let mut take = |name| fields.swap_remove(name).unwrap_or_default();
         let kind: Option<Kind> = convert("kind", take("kind"))?;
         let rules: Option<RuleFields> = convert("rules", take("rules"))?;
-        let rules = rules.unwrap_or_default().into();
+        let mut rules = rules.unwrap_or_default();
+        let common = Arc::new(Common {
+            agent: convert("agent", take("agent"))?,
+            facts: Some(take("facts")).filter(|facts| !facts.is_null()).as_ref().map(State::of),
+            bias: rules.bias.take().unwrap_or_default(),
+            rules: rules.into(),
+        });
         Ok(match kind.unwrap_or_default() {
             Kind::Untyped => {
                 let fields = convert(r#"a request of the kind "untyped""#, fields.into())?;
-                let prepared = Prepared::new(fields, rules);
+                let prepared = Prepared::new(fields, common);
                 let asking = prepared.about(state);
-                if request.len() <= LONGEST_KEPT {
+                // Facts change from ask to ask, so such a request would never be seen again.
+                if request.len() <= LONGEST_KEPT && prepared.common.facts.is_none() {
                     self.recent.lock().insert(request.to_owned(), prepared);
                 }
                 asking
@@ -69,7 +136,7 @@ impl Reader {
                     convert(r#"a request of the kind "goals""#, fields.into())?;
                 let choice = fields.about(state);
                 let shortlist = Shortlist::of(&choice);
-                Asking::Goals(choice.with(rules), shortlist)
+                Asking::Goals(Given { decision: choice, common }, shortlist)
             }
         })
     }
@@ -86,9 +153,9 @@ impl Asking {
 
     pub(super) fn ask(self, engine: &Engine, rules: Rules, will_wait: bool) -> Box<dyn Claim> {
         match self {
-            Self::Untyped(decision) => Box::new(engine.open(decision.with(rules), will_wait)),
+            Self::Untyped(decision) => Box::new(decision.open(engine, rules, will_wait)),
             Self::Goals(decision, shortlist) => {
-                Box::new(shortlist.claim(engine.open(decision.with(rules), will_wait)))
+                Box::new(shortlist.claim(decision.open(engine, rules, will_wait)))
             }
         }
     }
@@ -105,22 +172,23 @@ struct UntypedFields {
 struct Prepared {
     questions: Questions,
     floor: Picks,
-    rules: Rules,
+    common: Arc<Common>,
 }
 
 impl Prepared {
-    fn new(fields: UntypedFields, rules: Rules) -> Self {
+    fn new(fields: UntypedFields, common: Arc<Common>) -> Self {
         let questions = Questions::from_value(&fields.questions);
         let floor = Picks::from_value(&fields.floor.unwrap_or_default().into());
         for mistake in Untyped::new(&(), &questions).or(floor.clone()).floor_mistakes() {
             tracing::warn!("{mistake}");
         }
-        Self { questions, floor, rules }
+        Self { questions, floor, common }
     }
 
     fn about(&self, state: State) -> Asking {
         let untyped = Untyped::from(Request::new(state, self.questions.clone()));
-        Asking::Untyped(untyped.or(self.floor.clone()).with(self.rules))
+        let decision = untyped.or(self.floor.clone());
+        Asking::Untyped(Given { decision, common: self.common.clone() })
     }
 }
 
@@ -133,6 +201,8 @@ struct RuleFields {
     sample: Option<bool>,
     least_probability: Option<Probability>,
     least_from_small_model: Option<Probability>,
+    skill: Option<Probability>,
+    bias: Option<Biases>,
     shuffle: Option<bool>,
     reuse_for_frames: Option<u64>,
 }
@@ -158,6 +228,7 @@ impl From<RuleFields> for Rules {
             .map(|least| least.0)
             .into_iter()
             .fold(rules, Self::least_from_small_model);
+        let rules = given.skill.map_or(rules, |Probability(skill)| rules.skill(skill));
         let rules = given.shuffle.into_iter().fold(rules, Self::shuffle);
         given.reuse_for_frames.into_iter().fold(rules, Self::reuse_for_frames)
     }
@@ -172,5 +243,17 @@ impl TryFrom<f64> for Probability {
 
     fn try_from(number: f64) -> Result<Self, Self::Error> {
         (0.0..=1.0).contains(&number).then_some(Self(number)).ok_or("a probability is from 0 to 1")
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "f64")]
+struct Factor(f64);
+
+impl TryFrom<f64> for Factor {
+    type Error = &'static str;
+
+    fn try_from(number: f64) -> Result<Self, Self::Error> {
+        (number >= 0.0).then_some(Self(number)).ok_or("a factor is a number from 0 up")
     }
 }

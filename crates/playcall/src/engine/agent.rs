@@ -1,5 +1,6 @@
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use playcall_core::answer::{Decided, Picks};
 use playcall_core::decision::{Choose, Decision};
@@ -20,6 +21,8 @@ pub struct Agent<A = ()> {
     refused: Option<Ticket<A>>,
     unread: Option<Unread<A>>,
     last_picks: Option<Picks>,
+    /// The scope's count when it last looked.
+    episodes_ended: u64,
 }
 
 struct Unread<A> {
@@ -29,7 +32,16 @@ struct Unread<A> {
 
 impl<A: Clone> Agent<A> {
     pub(super) fn new(scope: Arc<SharedScope>, name: Arc<str>) -> Self {
-        Self { scope, name, ticket: None, refused: None, unread: None, last_picks: None }
+        let episodes_ended = scope.episodes_ended.load(Ordering::Relaxed);
+        Self {
+            scope,
+            name,
+            ticket: None,
+            refused: None,
+            unread: None,
+            last_picks: None,
+            episodes_ended,
+        }
     }
 
     /// Asks, and returns at once. An ask still in flight is cancelled, and its answer never seen.
@@ -61,6 +73,7 @@ impl<A: Clone> Agent<A> {
 
     /// Blocks for the answer to the ask in flight. `None` if that has been read or cancelled.
     pub fn wait(&mut self) -> Option<Decided<A>> {
+        self.forget_an_ended_episode();
         for ticket in [self.refused.take(), self.ticket.take()].into_iter().flatten() {
             let was_refused = ticket.was_refused;
             self.keep(Unread { decided: ticket.wait(), was_refused });
@@ -94,7 +107,16 @@ impl<A: Clone> Agent<A> {
         self.ticket.iter().chain(&self.refused)
     }
 
+    fn forget_an_ended_episode(&mut self) {
+        let ended = self.scope.episodes_ended.load(Ordering::Relaxed);
+        if self.episodes_ended != ended {
+            self.cancel();
+            (self.episodes_ended, self.last_picks) = (ended, None);
+        }
+    }
+
     fn collect(&mut self) {
+        self.forget_an_ended_episode();
         // Most agents on most frames have nothing, and a game may poll thousands.
         if self.tickets().all(|ticket| ticket.poll().is_none()) {
             return;

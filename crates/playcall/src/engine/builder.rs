@@ -12,9 +12,11 @@ use playcall_core::provider::Provider;
 use playcall_understudy::Understudy;
 
 use super::Engine;
+use super::episodes::{Episodes, Source};
 use super::runtime::Runtime;
 use crate::host::{Host, MemoryLedger, Recording, RecordingPlan};
 use crate::routes::{OwnProvider, RoutePlan, Routes};
+use crate::runner::Runner;
 use crate::worker::{Backlog, BlockingLedger, Message, OwnersRequest, Plan, Watcher};
 use crate::{Config, Error, Record};
 
@@ -149,7 +151,16 @@ impl Builder {
 
     /// Starts the engine. A model that must load does so in the background.
     pub fn build(mut self) -> Result<Engine, Error> {
-        let routes = self.make_routes()?;
+        let source = self.source_of_episodes()?;
+        let routes = match &source {
+            Source::Practice(runner) => {
+                // No model, ledger, history or recording, and no clock but the game's ticks.
+                self.host = Host::pumped(|| SystemTime::UNIX_EPOCH).ledger(MemoryLedger::default());
+                (self.config, self.recording) = (self.config.without_history(), None);
+                Routes::practising(runner.clone())
+            }
+            _ => self.make_routes()?,
+        };
         let ledger = self.make_ledger(&routes)?;
         let Self { config, mut host, is_lazy, watchers, recording, .. } = self;
         let recording = recording.map(RecordingPlan::open).transpose()?;
@@ -187,9 +198,18 @@ impl Builder {
             rules: config.default_rules(),
             scopes_made: AtomicU64::new(0),
             recording,
+            episodes: Episodes::new(source, config.keys.seed),
             config,
         };
         Ok(Engine::in_new_scope(Arc::new(runtime), "main".into()))
+    }
+
+    fn source_of_episodes(&self) -> Result<Source, Error> {
+        if let Some(address) = &self.config.practice {
+            let runner = Runner::join(address).map_err(Error::system("join playcall practice"))?;
+            return Ok(Source::Practice(runner));
+        }
+        Ok(self.config.compare.clone().map_or(Source::Alone, Source::Compare))
     }
 
     fn make_routes(&mut self) -> Result<Routes, Error> {

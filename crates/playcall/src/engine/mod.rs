@@ -5,6 +5,7 @@
 
 mod agent;
 mod builder;
+mod episodes;
 pub(crate) mod loading;
 mod promise;
 mod replay;
@@ -17,6 +18,7 @@ mod ticket;
 
 pub use agent::Agent;
 pub use builder::Builder;
+pub use episodes::Episode;
 pub use settings::ScopeSettings;
 pub(crate) use spending::LOOK_AT_THE_RATE_GUARD_EVERY;
 pub use ticket::{Ticket, Waiting};
@@ -71,7 +73,9 @@ impl Engine {
     }
 
     fn in_new_scope(runtime: Arc<Runtime>, settings: ScopeSettings) -> Self {
-        Self { scope: Arc::new(SharedScope::new(runtime, settings)) }
+        let scope = Arc::new(SharedScope::new(runtime, settings));
+        scope.runtime.episodes.add_scope(&scope);
+        Self { scope }
     }
 
     /// A handle on a new scope, such as a match or a room. It shares this engine's models and
@@ -87,7 +91,7 @@ impl Engine {
 
     /// Asks, and returns at once.
     pub fn ask<D: Decision>(&self, decision: D) -> Ticket<D::Answer> {
-        self.open(decision, false)
+        self.open(None, decision, false)
     }
 
     /// Moves to `frame`. Answers land and deadlines fire here, in the order asked.
@@ -106,14 +110,19 @@ impl Engine {
         let is_starting = || self.status_for(D::USE).is_starting();
         let (rules, waited) =
             wait_for_model(&**self.real_time(), self.deadline_of(&decision), is_starting);
-        let mut decided = self.open(decision.with(rules), true).wait();
+        let mut decided = self.open(None, decision.with(rules), true).wait();
         decided.ms += waited.as_millis() as u64;
         decided
     }
 
-    /// Asks, for a caller that may be about to block for the answer.
-    pub(crate) fn open<D: Decision>(&self, decision: D, will_wait: bool) -> Ticket<D::Answer> {
-        Ticket::open(&self.scope, decision, Asker { will_wait, ..Asker::default() })
+    /// Asks, perhaps in a character's name, for a caller that may be about to block for the answer.
+    pub(crate) fn open<D: Decision>(
+        &self,
+        agent: Option<Arc<str>>,
+        decision: D,
+        will_wait: bool,
+    ) -> Ticket<D::Answer> {
+        Ticket::open(&self.scope, decision, Asker { agent, will_wait, current: None })
     }
 
     pub(crate) fn deadline_of<D: Decision>(&self, decision: &D) -> Duration {
@@ -163,7 +172,7 @@ impl Engine {
     /// Finds what would make this engine answer `bad`, the limits of a loaded model included. It
     /// does the worker's parsing on this thread, so it is for tools and tests.
     pub fn check<D: Decision>(&self, decision: &D) -> Result<(), BadRequest> {
-        let (request, _) = self.scope.runtime.intake.prepare(&decision.request(), &[])?;
+        let request = self.scope.runtime.intake.prepare(&decision.request(), &[])?.request;
         let route = self.scope.route(D::USE);
         let is_ready = |understudy: &NamedUnderstudy| understudy.status() == Status::Ready;
         let has_an_understudy = route.first().into_iter().chain(route.last()).any(is_ready);

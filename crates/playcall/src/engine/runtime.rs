@@ -10,6 +10,7 @@ use futures_channel::oneshot;
 use playcall_core::decision::Rules;
 use playcall_core::dispatch::Intake;
 
+use super::episodes::Episodes;
 use crate::Config;
 use crate::host::{Driver, RealTime, Recording, ScopeTime, Wait};
 use crate::routes::Routes;
@@ -33,6 +34,7 @@ pub(super) struct Runtime {
     pub(super) rules: Rules,
     pub(super) scopes_made: AtomicU64,
     pub(super) recording: Option<Recording>,
+    pub(super) episodes: Episodes,
     pub(super) config: Config,
 }
 

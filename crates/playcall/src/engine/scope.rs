@@ -2,7 +2,7 @@
 
 use std::panic::resume_unwind;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::task::Waker;
 use std::time::Duration;
 
@@ -25,7 +25,6 @@ use crate::host::{Recording, ScopeTime, Wait};
 use crate::worker::{Address, Message, RecordingWriter};
 
 /// Who is asking.
-#[derive(Default)]
 pub(super) struct Asker {
     pub(super) agent: Option<Arc<str>>,
     /// That agent's last picks.
@@ -47,6 +46,10 @@ pub(super) struct SharedScope {
     mailbox: (Sender<Outcome>, Receiver<Outcome>),
     sleeper: Arc<AtomicWaker>,
     is_live: bool,
+    /// Whether it was given a seed, and so does not take each episode's.
+    has_own_seed: bool,
+    /// Agents forget what they knew when this moves.
+    pub(super) episodes_ended: AtomicU64,
 }
 
 pub(super) struct State {
@@ -71,11 +74,13 @@ impl SharedScope {
             Some(Recording::Playing(tracks)) => Some(tracks.lock().take(&settings.name)),
             _ => None,
         };
+        let own_seed = track.as_ref().and_then(Track::seed).or(settings.seed);
         let info = ScopeInfo {
             id: runtime.scopes_made.fetch_add(1, Ordering::Relaxed),
             name: settings.name,
             game: settings.game.or_else(|| keys.game.clone()),
-            seed: track.as_ref().and_then(Track::seed).or(settings.seed).unwrap_or(keys.seed),
+            seed: own_seed.unwrap_or_else(|| runtime.episodes.seed()),
+            asked_before: 0,
             client: None,
             routes: runtime.routes.by_use.clone(),
         };
@@ -94,6 +99,8 @@ impl SharedScope {
             mailbox: crossbeam_channel::unbounded(),
             sleeper: Arc::default(),
             is_live: settings.is_live,
+            has_own_seed: own_seed.is_some(),
+            episodes_ended: AtomicU64::new(0),
         }
     }
 
@@ -147,6 +154,8 @@ impl SharedScope {
         let number = submission.number();
         self.record_drafts(&mut state);
         match permit {
+            // A practice keeps no history, so the worker has no use for it.
+            Some(_) if submission.is_settled() && runtime.episodes.is_practice() => {}
             Some(permit) => runtime.post(Message::Submit(submission, address, permit)),
             None => runtime.worker.history.count_dropped(),
         }
@@ -185,6 +194,18 @@ impl SharedScope {
         let state = &mut *self.state.lock();
         state.names[source as usize] = names;
         state.scope.set_players(state.names.concat().into());
+    }
+
+    pub(super) fn begin_episode(&self, seed: u64) {
+        if !self.has_own_seed {
+            self.state.lock().scope.set_seed(seed);
+        }
+    }
+
+    pub(super) fn end_episode(&self) {
+        let cancelled = self.state.lock().scope.end_episode();
+        self.episodes_ended.fetch_add(1, Ordering::Relaxed);
+        self.conclude(cancelled);
     }
 
     pub(super) fn cancel(&self, number: u64, cause: &str) {
@@ -233,7 +254,10 @@ impl SharedScope {
                 if let Some(writer) = self.recording_writer() {
                     writer.add([Draft::landed(&ending)]);
                 }
-                if was_submitted {
+                if ending.was_corrected {
+                    self.state.lock().scope.count_correction();
+                }
+                if was_submitted && !(ending.was_settled && self.runtime.episodes.is_practice()) {
                     self.runtime.post(Message::TicketEnded(ending));
                 }
             });

@@ -7,6 +7,7 @@
 //! | [`pumped`](Host::pumped) | The caller's | In `tick`, and when a reply is handed in | wasm, consoles |
 //! | [`simulated`](Host::simulated) | Skips ahead | In `tick` and waiting calls | Tests |
 
+mod connection;
 mod driver;
 mod files;
 mod inline;
@@ -16,6 +17,7 @@ mod real_time;
 mod setup;
 mod simulated;
 
+pub(crate) use connection::Connection;
 pub(crate) use driver::{Alarm, Driver, RealTime, ScopeTime, Wait};
 pub(crate) use files::{Recording, RecordingPlan};
 pub use playcall_core::guard::{

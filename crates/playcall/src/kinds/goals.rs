@@ -5,7 +5,7 @@ use std::sync::Arc;
 pub use playcall_kinds::goals::{Goal, GoalChoice, GoalStyle};
 use serde::Serialize;
 
-use crate::{Decided, Decision, Engine, Rules, Ticket, Use};
+use crate::{Decided, Decision, Engine, Rules, Ticket, Use, WithRules};
 
 /// Chooses goals in one style. Clones share it, and any thread may use them.
 #[derive(Clone, Debug)]
@@ -28,6 +28,19 @@ impl Chooser {
         Self { rules, ..self }
     }
 
+    /// The decision, to give to the engine yourself: with [facts](Decision::facts), say, or through
+    /// an [`Agent`](crate::Agent).
+    pub fn choice<I>(
+        &self,
+        state: &(impl Serialize + ?Sized),
+        goals: impl IntoIterator<Item = Goal<I>>,
+    ) -> WithRules<GoalChoice<I>>
+    where
+        I: Serialize + Clone + Send + Sync + 'static,
+    {
+        self.style.choice(state, goals).with(self.rules)
+    }
+
     /// Asks, and returns at once. The answer is `None` only if no goal can be reached.
     pub fn ask<I>(
         &self,
@@ -37,7 +50,7 @@ impl Chooser {
     where
         I: Serialize + Clone + Send + Sync + 'static,
     {
-        self.engine.ask(self.style.choice(state, goals).with(self.rules))
+        self.engine.ask(self.choice(state, goals))
     }
 
     /// Asks, and blocks for the answer.
@@ -49,6 +62,6 @@ impl Chooser {
     where
         I: Serialize + Clone + Send + Sync + 'static,
     {
-        self.engine.decide(self.style.choice(state, goals).with(self.rules))
+        self.engine.decide(self.choice(state, goals))
     }
 }

@@ -103,6 +103,15 @@ impl Maker<'_> {
         for name in stages.models {
             models.extend(self.model(name)?);
         }
+        if let (Some(first), Some(model)) = (&first, models.first())
+            && first.practised().is_some()
+        {
+            return Err(format!(
+                "providers.{}: a practised understudy works from the floor's pick, so it cannot \
+                 stand in front of {}; use it alone, or as that model's `fallback`",
+                first.name, model.name
+            ));
+        }
         Ok(Arc::new(Route::new(first, models, last)))
     }
 

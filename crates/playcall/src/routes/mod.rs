@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use playcall_core::decision::Use;
 use playcall_core::route::{Model, NamedUnderstudy, Route};
+use playcall_core::understudy::Guesser;
 
 /// An engine's routes, and all that stands in them. No model has been opened yet.
 pub(crate) struct Routes {
@@ -26,12 +27,23 @@ pub(crate) struct Routes {
 impl Routes {
     /// For a replay, in which no model is asked.
     pub(crate) fn none() -> Self {
-        let none = Arc::new(Route::none());
+        Self::all(Route::none())
+    }
+
+    /// For a practice, in which this answers whatever the config or the game names.
+    pub(crate) fn practising(player: Arc<dyn Guesser>) -> Self {
+        let alone =
+            NamedUnderstudy { name: "practice".into(), loaded: Ok(player), audited_share: 0.0 };
+        Self::all(Route::new(Some(alone), Vec::new(), None))
+    }
+
+    fn all(route: Route) -> Self {
+        let route = Arc::new(route);
         Self {
             models: Vec::new(),
             understudies: Vec::new(),
-            by_use: std::array::from_fn(|_| none.clone()),
-            on_offer: vec![(crate::config::NONE.to_owned(), none)],
+            by_use: std::array::from_fn(|_| route.clone()),
+            on_offer: vec![(crate::config::NONE.to_owned(), route)],
         }
     }
 

@@ -8,6 +8,8 @@ mod day;
 mod deadlines;
 #[cfg(feature = "embedded")]
 mod embedded;
+mod episodes;
+mod facts;
 mod failures;
 mod floor;
 mod formats;
@@ -31,6 +33,7 @@ mod reuse;
 mod routes;
 mod sanitizer;
 mod simulation;
+mod skill;
 mod support;
 mod threads;
 mod understudy;

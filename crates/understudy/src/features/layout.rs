@@ -1,16 +1,17 @@
-//! Which features a skill uses, and in which columns.
+//! Which features are used, and in which columns.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::{Fold, Outcome, Sink, walk};
+use super::{Fold, Sink, Subject, walk};
 
 /// Lower than any value, so that one comparison serves both.
 pub(crate) const MISSING: f32 = f32::NEG_INFINITY;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Layout {
     /// The hashes of the features that are read. They are the first columns.
     pub(crate) read: IndexSet<u64, FxBuildHasher>,
@@ -18,26 +19,37 @@ pub(crate) struct Layout {
 }
 
 /// A column worked out from those that are read, since trees cannot subtract.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Derived {
     Difference(u16, u16),
     /// How far this outcome's value is from the other outcomes' least, or from their most.
     OverLeast(u16),
     OverMost(u16),
+    /// How far it is from that of the script's pick.
+    OverScript(u16),
+    Sum(u16, u16),
+}
+
+/// A layout, and the name of each of its columns.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Columns {
+    pub(crate) layout: Layout,
+    pub(crate) names: Vec<String>,
 }
 
 /// A row for each outcome.
 pub(crate) struct Table<'a> {
     layout: &'a Layout,
     width: usize,
+    script: Option<usize>,
     values: Vec<f32>,
 }
 
 impl Derived {
     pub(crate) fn sources(&mut self) -> Vec<&mut u16> {
         match self {
-            Self::Difference(a, b) => vec![a, b],
-            Self::OverLeast(a) | Self::OverMost(a) => vec![a],
+            Self::Difference(a, b) | Self::Sum(a, b) => vec![a, b],
+            Self::OverLeast(a) | Self::OverMost(a) | Self::OverScript(a) => vec![a],
         }
     }
 }
@@ -55,17 +67,43 @@ impl Layout {
         self.derived.iter().copied().all(is_read)
     }
 
-    pub(crate) fn table(&self, state: &Value, outcomes: &[Outcome]) -> Table<'_> {
-        let width = self.width();
-        let mut table =
-            Table { layout: self, width, values: vec![MISSING; outcomes.len() * width] };
-        walk(state, outcomes, &mut table);
+    pub(crate) fn table(&self, subject: &Subject) -> Table<'_> {
+        let (width, Subject { outcomes, script, .. }) = (self.width(), subject);
+        let values = vec![MISSING; outcomes.len() * width];
+        let mut table = Table { layout: self, width, script: *script, values };
+        if !self.read.is_empty() {
+            walk(subject, &mut table);
+        }
         for (column, derived) in (self.read.len()..).zip(&self.derived) {
             for row in 0..outcomes.len() {
                 table.values[row * width + column] = table.derive(*derived, row);
             }
         }
         table
+    }
+}
+
+impl Columns {
+    /// With only the columns in use and their sources, and each one's new place.
+    pub(crate) fn narrowed(&self, used: impl Iterator<Item = u16>) -> (Self, BTreeMap<u16, u16>) {
+        let Layout { read, derived } = &self.layout;
+        let derived_at =
+            |column: &u16| derived.get(usize::from(*column).checked_sub(read.len())?).copied();
+        let mut kept: BTreeSet<u16> = used.collect();
+        for mut derived in Vec::from_iter(kept.iter().filter_map(derived_at)) {
+            kept.extend(derived.sources().into_iter().map(|source| *source));
+        }
+        let places: BTreeMap<u16, u16> = kept.iter().copied().zip(0..).collect();
+        let indexes = || kept.iter().map(|column| usize::from(*column));
+        let mut layout = Layout {
+            read: indexes().filter_map(|column| read.get_index(column).copied()).collect(),
+            derived: kept.iter().filter_map(derived_at).collect(),
+        };
+        for source in layout.derived.iter_mut().flat_map(Derived::sources) {
+            *source = places[source];
+        }
+        let names = indexes().filter_map(|column| self.names.get(column).cloned()).collect();
+        (Self { layout, names }, places)
     }
 }
 
@@ -84,6 +122,11 @@ impl Table<'_> {
         };
         let gap = match derived {
             Derived::Difference(a, b) => own(a) - own(b),
+            Derived::Sum(a, b) => own(a) + own(b),
+            Derived::OverScript(a) => {
+                let scripts = self.script.and_then(|row| self.values.get(row * self.width..));
+                own(a) - scripts.and_then(|row| row.get(usize::from(a))).unwrap_or(&MISSING)
+            }
             Derived::OverLeast(a) => own(a) - others(a).fold(f32::INFINITY, f32::min),
             Derived::OverMost(a) => own(a) - others(a).fold(MISSING, f32::max),
         };

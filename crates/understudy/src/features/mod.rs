@@ -1,20 +1,41 @@
 //! From any JSON to a row of numbers for each outcome of a question.
 //!
-//! What is read, and under which name, is part of the file's format: a change needs a new version.
+//! What is read, and under which name, is part of the file's format: a change needs a new version,
+//! unless it only adds names.
 
 mod layout;
 mod name;
 mod text;
 mod walk;
 
-pub(crate) use layout::{Derived, Layout, MISSING};
+pub(crate) use layout::{Columns, Derived, Layout, MISSING};
 pub(crate) use name::{Name, Spelled};
+#[cfg(feature = "practice")]
+pub(crate) use walk::{FACTS, OPTION, SCRIPT};
 pub(crate) use walk::{Fold, Sink, walk};
 
 use std::borrow::Cow;
 
-use playcall_core::request::{Criteria, Question};
+use playcall_core::request::{Criteria, Question, Reading};
 use serde_json::Value;
+
+/// All that features are read from.
+pub(crate) struct Subject<'a> {
+    pub(crate) reading: &'a Reading,
+    pub(crate) outcomes: Vec<Outcome<'a>>,
+    /// The place of the script's pick. Only what is practised may know it.
+    pub(crate) script: Option<usize>,
+}
+
+impl<'a> Subject<'a> {
+    pub(crate) fn new(reading: &'a Reading, question: &'a Question) -> Self {
+        Self { reading, outcomes: outcomes(question), script: None }
+    }
+
+    pub(crate) fn beside_script(self, place: usize) -> Self {
+        Self { script: Some(place), ..self }
+    }
+}
 
 /// One answer that a question allows.
 pub(crate) struct Outcome<'a> {

@@ -4,13 +4,19 @@ use serde_json::{Map, Value};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::text::{Token, tokens};
-use super::{Name, Outcome};
+use super::{Name, Outcome, Subject};
 use crate::wording;
 
 /// Stands in a name for the outcome being scored, so that what is learned of one holds for all.
-const OPTION: &str = "<option>";
+pub(crate) const OPTION: &str = "<option>";
+/// Stands for the script's pick.
+pub(crate) const SCRIPT: &str = "<script>";
+/// What the names of facts start with.
+pub(crate) const FACTS: &str = "<facts>";
 /// The first items of a list are also read one by one.
 const PLACES: [&str; 4] = ["0", "1", "2", "3"];
+/// In practice, so many of a list of numbers are, since it is often a vector or a row of a grid.
+const MOST_PLACES: usize = 64;
 /// Longer text is read only as words.
 const LONGEST_LABEL: usize = 48;
 
@@ -41,11 +47,15 @@ struct Walker<'a, S> {
     sink: &'a mut S,
     state_words: Vec<u64>,
     shared_words: u16,
+    reads_vectors: bool,
 }
 
-pub(crate) fn walk<N: Name>(state: &Value, outcomes: &[Outcome], sink: &mut impl Sink<N>) {
-    let mut walker = Walker { outcomes, sink, state_words: Vec::new(), shared_words: 0 };
-    walker.value(state, &N::default(), Place::default());
+pub(crate) fn walk<N: Name>(subject: &Subject, sink: &mut impl Sink<N>) {
+    let Subject { reading, outcomes, script } = subject;
+    let reads_vectors = script.is_some();
+    let mut walker =
+        Walker { outcomes, sink, state_words: Vec::new(), shared_words: 0, reads_vectors };
+    walker.value(&reading.state, &N::default(), Place::default());
     walker.state_words.sort_unstable();
     let option = N::default().then('.', OPTION);
     for (at, Outcome { id, about }) in outcomes.iter().enumerate() {
@@ -64,6 +74,13 @@ pub(crate) fn walk<N: Name>(state: &Value, outcomes: &[Outcome], sink: &mut impl
                 Fold::Most,
             );
         }
+    }
+    // Last, so that their words do not count as the state's.
+    walker.value(&reading.facts, &N::default().then('.', FACTS), Place::default());
+    if let Some((at, outcome)) = script.and_then(|at| Some((at, outcomes.get(at)?))) {
+        let name = N::default().then('.', SCRIPT).then('=', &outcome.id);
+        walker.sink.put(Some(at), &option.then('=', SCRIPT), 1.0, Fold::Count);
+        walker.sink.put(None, &name, 1.0, Fold::Count);
     }
 }
 
@@ -167,6 +184,11 @@ impl<S> Walker<'_, S> {
                 .zip(PLACES)
                 .for_each(|(item, at)| self.value(item, &name.then('.', at), place));
         }
+        if self.reads_vectors && !place.is_among_many && items.iter().all(is_numbers) {
+            for (at, item) in items.iter().enumerate().take(MOST_PLACES).skip(PLACES.len()) {
+                self.value(item, &name.then('.', &at.to_string()), place);
+            }
+        }
         if !place.is_among_many || !is_tuple {
             self.many(items.iter(), name, place);
         }
@@ -226,4 +248,10 @@ impl<S> Walker<'_, S> {
         let is_it = |outcome: &Outcome| outcome.about.is_some() && outcome.id == text;
         place.owner.is_none().then(|| self.outcomes.iter().position(is_it))?
     }
+}
+
+/// A number or a boolean, or a list of them.
+fn is_numbers(value: &Value) -> bool {
+    let is_one = |value: &Value| value.is_number() || value.is_boolean();
+    value.as_array().map_or(is_one(value), |items| items.iter().all(is_one))
 }

@@ -1,10 +1,23 @@
 //! Gradient boosting on the cross-entropy between a softmax of the outcomes' scores and the
 //! teacher's.
 
-use super::bins::Bins;
 use super::lessons::Example;
-use super::tree::{Grower, Grown, Sums};
-use crate::skill::softmax;
+use super::rows::Rows;
+use crate::forest::DEPTH;
+use crate::growing::tree::{Grower, Grown, Growth, Sums};
+use crate::taught::softmax;
+
+const LEARNING_RATE: f32 = 0.15;
+const GROWTH: Growth = Growth {
+    most_leaves: 24,
+    depth: DEPTH,
+    least_rows: 4.0,
+    least_curve: 0.0,
+    least_gain: 1e-3,
+    smoothing: 1.0,
+    skips_columns: true,
+    leaf: |step, _| LEARNING_RATE * step,
+};
 
 /// Which forest scores each row.
 pub(super) struct Heads {
@@ -15,7 +28,7 @@ pub(super) struct Heads {
 
 pub(super) struct Booster<'a> {
     examples: &'a [Example],
-    bins: &'a Bins,
+    table: &'a Rows,
     heads: &'a Heads,
     learn: &'a [usize],
     seed: u64,
@@ -28,7 +41,7 @@ pub(super) struct Booster<'a> {
 impl<'a> Booster<'a> {
     pub(super) fn new(
         examples: &'a [Example],
-        bins: &'a Bins,
+        table: &'a Rows,
         heads: &'a Heads,
         learn: &'a [usize],
         seed: u64,
@@ -36,17 +49,17 @@ impl<'a> Booster<'a> {
         let mut rows = vec![Vec::new(); heads.ids.len().max(1)];
         learn
             .iter()
-            .flat_map(|at| bins.examples[*at].clone())
+            .flat_map(|at| table.examples[*at].clone())
             .for_each(|row| rows[heads.of_row[row]].push(row));
         let forests = rows.iter().map(|_| Vec::new()).collect();
         Self {
             examples,
-            bins,
+            table,
             heads,
             learn,
             seed,
             rows,
-            scores: vec![0.0; bins.row_count()],
+            scores: vec![0.0; table.bins.row_count()],
             forests,
         }
     }
@@ -57,23 +70,25 @@ impl<'a> Booster<'a> {
         for at in self.learn {
             let (Example { target, weight, .. }, given) =
                 (&self.examples[*at], self.probabilities(*at, 1.0));
-            for ((row, p), right) in self.bins.examples[*at].clone().zip(given).zip(target) {
+            for ((row, p), right) in self.table.examples[*at].clone().zip(given).zip(target) {
                 sums[row] = Sums::new((p - right) as f32, (p * (1.0 - p)) as f32, *weight);
             }
         }
         for (rows, forest) in self.rows.iter().zip(&mut self.forests) {
             self.seed = self.seed.wrapping_add(1);
-            forest.push(Grower { bins: self.bins, sums: &sums, seed: self.seed }.grow(rows));
+            let grower =
+                Grower { growth: &GROWTH, bins: &self.table.bins, sums: &sums, seed: self.seed };
+            forest.push(grower.grow(rows).0);
         }
         for (row, score) in self.scores.iter_mut().enumerate() {
             *score += self.forests[self.heads.of_row[row]]
                 .last()
-                .map_or(0.0, |tree| tree.value(self.bins, row));
+                .map_or(0.0, |tree| tree.value(&self.table.bins, row));
         }
     }
 
     pub(super) fn probabilities(&self, example: usize, temperature: f32) -> Vec<f64> {
-        softmax(&self.scores[self.bins.examples[example].clone()], temperature)
+        softmax(&self.scores[self.table.examples[example].clone()], temperature)
     }
 
     /// The mean divergence from the teacher, which is 0 for a perfect copy.

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use playcall_core::answer::probabilities;
 use playcall_core::decision::{Decision, Untyped};
-use playcall_core::dispatch::Intake;
-use playcall_core::request::{BadRequest, Question, limits};
+use playcall_core::dispatch::{Intake, Prepared};
+use playcall_core::request::{BadRequest, Question, Reading, State, limits};
 use playcall_core::sanitize::Sanitizer;
 use serde_json::Value;
 
 use super::report::Report;
 use super::study::study;
 use super::teacher::{self, Permission, Skipped};
+use crate::file::Contents;
 use crate::{Understudy, expected, wording};
 
 /// A question with fewer rows is left unlearned.
@@ -45,7 +46,7 @@ pub(super) struct Topic {
 
 #[derive(Clone)]
 pub(super) struct Example {
-    pub(super) state: Arc<Value>,
+    pub(super) reading: Arc<Reading>,
     pub(super) question: Arc<Question>,
     pub(super) target: Vec<f64>,
     pub(super) run: Option<u64>,
@@ -78,14 +79,18 @@ impl Lessons {
             (row["by"].is_string() && row["state"].is_null(), !row["expect"].is_null());
         let body = if is_history { &row["request"] } else { row };
         let request = Untyped::from_value(body).request();
-        let request = if is_history { request.unsanitized() } else { request };
-        let prepared = self.intake.prepare(&request, &[]);
-        let (prepared, removals) = match (teacher::check(row, &self.permission), prepared) {
-            (_, Err(problem)) if !is_history || is_expected => return Err(problem),
-            (Err(reason), _) if !is_expected => return self.skip(reason),
-            (_, Err(_)) => return self.skip(Skipped::NoRequest),
-            (_, Ok(prepared)) => prepared,
+        let request = match is_history {
+            true => request.facts(State::of(&row["facts"])).unsanitized(),
+            false => request,
         };
+        let prepared = self.intake.prepare(&request, &[]);
+        let Prepared { request: prepared, facts, removals } =
+            match (teacher::check(row, &self.permission), prepared) {
+                (_, Err(problem)) if !is_history || is_expected => return Err(problem),
+                (Err(reason), _) if !is_expected => return self.skip(reason),
+                (_, Err(_)) => return self.skip(Skipped::NoRequest),
+                (_, Ok(prepared)) => prepared,
+            };
         self.intake.warn_of(&removals);
         let answered = |(id, question): (&str, _)| {
             let given = probabilities(question, &row["answers"][id]);
@@ -106,7 +111,7 @@ impl Lessons {
             return self.skip(Skipped::NoProbabilities);
         }
         self.rows += 1;
-        let state = Arc::new(prepared.state().clone());
+        let reading = Arc::new(Reading { state: prepared.state().clone(), facts });
         let run = Some(&row["run"]).filter(|run| !run.is_null()).map(|run| wording::hash(run, 0));
         for (id, target) in targets {
             let Some(question) = prepared.questions().get(&id) else { continue };
@@ -119,7 +124,7 @@ impl Lessons {
                 .filter(|last| **last == *question);
             let question = same.unwrap_or_else(|| Arc::new(question.clone()));
             examples.push(Example {
-                state: state.clone(),
+                reading: reading.clone(),
                 question,
                 target,
                 run,
@@ -163,13 +168,14 @@ impl Lessons {
                 progress((at as f64 + done) / enough.len() as f64)
             })
         };
-        let (skills, questions) = enough.iter().enumerate().map(study).unzip();
+        let (taught, questions) = enough.iter().enumerate().map(study).unzip();
         let mut too_few_rows = BTreeMap::new();
         too_few.into_iter().for_each(|(_, topic)| {
             *too_few_rows.entry(topic.id).or_default() += topic.examples.len()
         });
         let skipped = self.skipped().map(|(reason, rows)| (reason.to_string(), rows)).collect();
-        Ok((Understudy::new(skills), Report { rows: self.rows, skipped, too_few_rows, questions }))
+        let understudy = Understudy::new(Contents { taught, ..Contents::default() });
+        Ok((understudy, Report { rows: self.rows, skipped, too_few_rows, questions }))
     }
 
     fn why_nothing(&self) -> NothingToLearn {
@@ -194,7 +200,7 @@ impl Topic {
     /// Where a case and a model disagree about the very same ask, the case's answer is taught both
     /// times.
     fn corrected(&self) -> Self {
-        let ask = |example: &Example| wording::of_ask(&example.state, &example.question);
+        let ask = |example: &Example| wording::of_ask(&example.reading, &example.question);
         let cases = self.examples.iter().filter(|example| example.is_expected);
         let is_mixed = cases.clone().count() < self.examples.len();
         let corrections: HashMap<u64, &Example> =

@@ -1,15 +1,13 @@
-//! Training. `lessons` sorts rows into topics; for each, `columns` chooses features, `bins` makes
-//! them small, `boost` grows trees, and `study` tunes, tests and packs the skill.
+//! Learning from a teacher. `lessons` sorts rows into topics; for each, `rows` reads the features,
+//! `boost` grows trees, and `study` tunes, tests and packs them.
 
-mod bins;
 mod boost;
-mod columns;
 mod holdout;
 mod lessons;
 mod report;
+mod rows;
 mod study;
 mod teacher;
-mod tree;
 
 pub use holdout::HeldOut;
 pub use lessons::{Lessons, NothingToLearn};
@@ -23,12 +21,12 @@ use crate::features::outcomes;
 /// For measuring another learner on the same features: each question's rows from both sets.
 pub fn peer_table(train: &Lessons, test: &Lessons) -> Value {
     let tables = train.topics.iter().filter_map(|(wording, topic)| {
-        let layout = columns::choose(&topic.examples).layout;
+        let layout = rows::choose_columns(&topic.examples).layout;
         let row = |example: &lessons::Example| {
             let outcomes = outcomes(&example.question);
             let (ids, table) = (
                 Vec::from_iter(outcomes.iter().map(|outcome| &outcome.id)),
-                layout.table(&example.state, &outcomes),
+                layout.table(&example.subject()),
             );
             json!({"ids": ids, "rows": Vec::from_iter(table.rows()), "target": example.target})
         };

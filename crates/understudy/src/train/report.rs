@@ -9,7 +9,7 @@ use super::holdout::{HeldOut, Split};
 use super::lessons::{Example, Topic};
 use crate::Scorecard;
 use crate::features::outcomes;
-use crate::skill::lead;
+use crate::taught::lead;
 
 const SURE_AGREEMENT: f64 = 0.95;
 /// Fewer answers could all agree by luck.

@@ -2,16 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::bins::Bins;
 use super::boost::{Booster, Heads};
-use super::columns::{self, Columns};
 use super::holdout::{Split, split};
 use super::lessons::{Example, Topic};
 use super::report::{Marks, QuestionReport};
-use super::tree::Grown;
-use crate::features::{Layout, outcomes};
-use crate::forest::{Forest, Node, Tree};
-use crate::skill::{Scorer, Skill};
+use super::rows::{Rows, choose_columns};
+use crate::features::{Columns, outcomes};
+use crate::forest::{Forest, Tree, renumber};
+use crate::growing::tree::Grown;
+use crate::taught::{Scorer, Taught};
 use crate::wording;
 
 /// The trees walked for one answer, which bounds its time and the file's size.
@@ -39,10 +38,11 @@ pub(super) fn study(
     wording: u64,
     seed: u64,
     progress: &mut dyn FnMut(f64),
-) -> (Skill, QuestionReport) {
+) -> (Taught, QuestionReport) {
     let examples = &topic.examples[..];
-    let Columns { layout, names } = columns::choose(examples);
-    let (bins, all) = (Bins::new(examples, &layout), Vec::from_iter(0..examples.len()));
+    let columns = choose_columns(examples);
+    let (rows, all) = (Rows::new(examples, &columns.layout), Vec::from_iter(0..examples.len()));
+    let bins = &rows.bins;
     let testing = split(examples, &all, seed);
     let tuning = split(examples, &testing.learn, seed);
     let options = fixed_options(examples);
@@ -51,7 +51,7 @@ pub(super) fn study(
 
     let mut stage = 0.0;
     let mut fit = |heads, learn, rounds: usize, after_round: &mut dyn FnMut(&Booster) -> bool| {
-        let mut booster = Booster::new(examples, &bins, heads, learn, seed);
+        let mut booster = Booster::new(examples, &rows, heads, learn, seed);
         for round in 1..=rounds {
             booster.round();
             progress((stage + round as f64 / rounds as f64) / 4.0);
@@ -89,10 +89,11 @@ pub(super) fn study(
     let report = QuestionReport::new(
         topic,
         &marks,
-        gains.iter().map(|(at, gain)| (&*names[usize::from(*at)], *gain)),
+        gains.iter().map(|(at, gain)| (&*columns.names[usize::from(*at)], *gain)),
     );
-    let (layout, places) = narrowed(&layout, gains.keys().copied());
+    let (Columns { layout, .. }, places) = columns.narrowed(gains.keys().copied());
     let required = bins
+        .edges
         .columns
         .iter()
         .filter(|column| column.is_never_missing)
@@ -104,7 +105,7 @@ pub(super) fn study(
         ids => Scorer::ById(ids.iter().cloned().zip(forests).collect()),
     };
     let (id, temperature, sure_from) = (topic.id.clone(), best.temperature, marks.sure_from);
-    (Skill { id, wording, options, layout, required, scorer, temperature, sure_from }, report)
+    (Taught { id, wording, options, layout, required, scorer, temperature, sure_from }, report)
 }
 
 impl Tuned<'_> {
@@ -138,34 +139,8 @@ fn fixed_options(examples: &[Example]) -> Option<BTreeSet<u64>> {
         .then_some(hashes)
 }
 
-/// The layout with only the columns in use, and each one's new place.
-fn narrowed(layout: &Layout, used: impl Iterator<Item = u16>) -> (Layout, BTreeMap<u16, u16>) {
-    let derived_at = |column: &u16| {
-        layout.derived.get(usize::from(*column).checked_sub(layout.read.len())?).copied()
-    };
-    let mut kept: BTreeSet<u16> = used.collect();
-    for mut derived in Vec::from_iter(kept.iter().filter_map(derived_at)) {
-        kept.extend(derived.sources().into_iter().map(|source| *source));
-    }
-    let places: BTreeMap<u16, u16> = kept.iter().copied().zip(0..).collect();
-    let read = kept
-        .iter()
-        .filter_map(|column| layout.read.get_index(usize::from(*column)).copied())
-        .collect();
-    let mut derived: Vec<_> = kept.iter().filter_map(derived_at).collect();
-    derived
-        .iter_mut()
-        .flat_map(|derived| derived.sources())
-        .for_each(|source| *source = places[source]);
-    (Layout { read, derived }, places)
-}
-
 fn renumbered(trees: Vec<Grown>, places: &BTreeMap<u16, u16>) -> Forest {
     let mut trees: Vec<Tree> = trees.into_iter().map(|grown| grown.tree).collect();
-    for node in trees.iter_mut().flatten() {
-        if let Node::Split { column, .. } = node {
-            *column = places[column];
-        }
-    }
+    renumber(&mut trees, places);
     trees.into()
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use playcall::goals::{Chooser, Goal, GoalStyle};
-use playcall::{Engine, Rules, Ticket, json};
+use playcall::{Decision, Engine, Rules, Ticket, Value, json};
 use serde::Serialize;
 
 use crate::sim::{BOAT, BayWreck, Controls, FRAMES_A_SECOND, World, Wreck};
@@ -20,6 +20,7 @@ enum Target {
 }
 
 pub struct Autopilot {
+    engine: Engine,
     chooser: Chooser,
     target: Target,
     asking: Option<Ticket<Option<Target>>>,
@@ -35,7 +36,7 @@ impl Autopilot {
         // wreck will do, so the embedded model may steer on less than its usual 70%.
         let chooser = Chooser::new(engine, style.travel("stroke swim"))
             .rules(rules.reuse_for_frames(0).least_from_small_model(0.4).likeliest());
-        Self { chooser, target: Target::Boat, asking: None }
+        Self { engine: engine.clone(), chooser, target: Target::Boat, asking: None }
     }
 
     /// Asks where to go, if the target has been used up. Until the answer lands it heads for the
@@ -67,10 +68,12 @@ impl Autopilot {
         if let Some(nearest) = targets.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))) {
             let state =
                 json!({"diver": {"air": super::air(diver), "carries": super::treasure(diver)}});
-            let goals = targets
-                .iter()
-                .map(|target| Goal::new(*target, distance(target) / STROKE, words(*target, world)));
-            (self.target, self.asking) = (*nearest, Some(self.chooser.ask(&state, goals)));
+            let goals = targets.iter().map(|target| {
+                Goal::new(*target, distance(target) / STROKE, words(*target, world))
+                    .facts(&target_facts(*target, world))
+            });
+            let choice = self.chooser.choice(&state, goals).facts(&diver_facts(world));
+            (self.target, self.asking) = (*nearest, Some(self.engine.ask(choice)));
         }
     }
 
@@ -112,6 +115,31 @@ fn is_worth_a_visit(wreck: &BayWreck, World { diver, frames_left, .. }: &World) 
         && !diver.is_full()
         && has_time
         && diver.air > diver.air_for(round_trip) + SPARE_AIR
+}
+
+/// The numbers behind the words. Only an understudy reads them.
+fn diver_facts(World { diver, frames_left, .. }: &World) -> Value {
+    json!({
+        "air": diver.air.round(),
+        "chests": diver.cargo.len(),
+        "treasure": diver.cargo.iter().sum::<u32>(),
+        "secondsLeft": frames_left / FRAMES_A_SECOND,
+    })
+}
+
+fn target_facts(target: Target, world: &World) -> Value {
+    let at = place(target, world);
+    let (chests, worth) = match target {
+        Target::Boat => (0, 0),
+        Target::Wreck(name) => (world.bay.wreck(name).chests, world.bay.wreck(name).worth),
+    };
+    json!({
+        "chests": chests,
+        "worth": worth,
+        "haul": worth * u32::from(chests),
+        "strokesHome": (at.distance(BOAT) / STROKE).round(),
+        "eels": world.eels.count_near(at, 130.0),
+    })
 }
 
 fn words(target: Target, world: &World) -> String {

@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use playcall::hosting::GameKeys;
+use playcall::understudy::Understudy;
 use playcall::{Builder, Error, Record, Replay, Status, Use, Value, json};
 use playcall_server::{BuiltInGame, Refusal, Server, Settings};
 use tokio::net::TcpListener;
@@ -20,7 +21,10 @@ use tokio::time::{MissedTickBehavior, interval};
 use crate::brains::guide;
 use crate::dive::{Dive, Input, Phase, Summary};
 use crate::sim::FRAMES_A_SECOND;
-use seat::{Heard, HostSeat, KIDS, Wish};
+use seat::{Decider, Heard, HostSeat, KIDS, Wish};
+
+/// The practised diver's name in history.
+const DIVER: &str = "practised-diver";
 
 /// Kelp Bay, and the server that it is a room of.
 pub struct Host {
@@ -32,7 +36,10 @@ pub struct Host {
     cards: BTreeMap<String, Value>,
     /// Shared with the route that tells pages which room to join.
     kids: Arc<AtomicBool>,
-    is_model_on: bool,
+    decider: Decider,
+    /// The autopilot's latest score under each.
+    scores: BTreeMap<Decider, u32>,
+    is_one_deciders_dive: bool,
     beats: u64,
 }
 
@@ -52,13 +59,17 @@ impl Host {
                 _ = to_panel.try_send(record.clone());
             }
         };
-        let server = Server::new(engine.watch(watch), settings.game(game))?;
+        let diver = Understudy::from_bytes(crate::PRACTISED_DIVER)
+            .map_err(|cause| Error::Config(format!("Kelp Bay's own understudy: {cause}")))?;
+        let server = Server::new(engine.watch(watch).register(DIVER, diver), settings.game(game))?;
         Ok(Self {
             dive: Dive::new(server.engine()),
             inputs: vec![Input::Restart { seconds: crate::DIVE_SECONDS, kids }],
             cards: BTreeMap::new(),
             kids: Arc::new(kids.into()),
-            is_model_on: true,
+            decider: Decider::Model,
+            scores: BTreeMap::new(),
+            is_one_deciders_dive: true,
             beats: 0,
             server,
             records,
@@ -132,13 +143,41 @@ impl Host {
                 self.kids.store(kids, Relaxed);
                 self.inputs.push(restart(kids));
             }
-            Wish::Model(on) => {
-                self.is_model_on = on;
-                // "none" is always on offer.
-                Use::ALL.iter().for_each(|used_for| {
-                    _ = self.server.set_provider(*used_for, (!on).then_some("none"))
-                });
-            }
+            Wish::Model(true) => self.hand_to(Decider::Model),
+            Wish::Model(false) => self.hand_to(Decider::Script),
+            Wish::Decider(decider) => self.hand_to(decider),
+        }
+    }
+
+    fn hand_to(&mut self, decider: Decider) {
+        self.decider = decider;
+        self.is_one_deciders_dive &= self.dive.phase == Phase::Ready;
+        for used_for in Use::ALL {
+            let provider = match decider {
+                Decider::Model => None,
+                Decider::Understudy if *used_for == Use::Goals => Some(DIVER),
+                Decider::Understudy | Decider::Script => Some("none"),
+            };
+            // Both are on offer, except in a replay, which asks nobody.
+            _ = self.server.set_provider(*used_for, provider);
+        }
+        if decider == Decider::Understudy {
+            self.inputs.push(Input::Autopilot(true));
+        }
+    }
+
+    /// Keeps the score of a dive that the autopilot played to its end, for one decider.
+    fn keep_score(&mut self, phase_before: Phase) {
+        let has_just_begun =
+            self.dive.world.frames_left + 1 >= crate::DIVE_SECONDS * FRAMES_A_SECOND;
+        if has_just_begun {
+            self.is_one_deciders_dive = true;
+        }
+        self.is_one_deciders_dive &= self.dive.is_on_autopilot();
+        if (phase_before, self.dive.phase) == (Phase::Diving, Phase::Over)
+            && self.is_one_deciders_dive
+        {
+            self.scores.insert(self.decider, self.dive.world.score);
         }
     }
 
@@ -148,7 +187,9 @@ impl Host {
             (seat.pilot(), self.beats.is_multiple_of(FRAMES_A_SECOND.into()));
         self.server.steer(&self.dive.engine);
         if pilot.is_some() && !self.dive.has_played_out() {
+            let phase = self.dive.phase;
             self.dive.step(std::mem::take(&mut self.inputs));
+            self.keep_score(phase);
         } else {
             self.dive.world.rest();
         }
@@ -163,6 +204,7 @@ impl Host {
         if pilot.is_some() {
             let mut snapshot = self.dive.snapshot();
             snapshot["model"] = self.model();
+            (snapshot["decider"], snapshot["scores"]) = (json!(self.decider), json!(self.scores));
             seat.tell("frame", &snapshot);
         }
     }
@@ -175,11 +217,14 @@ impl Host {
                 ("replay", "the replay has ended".to_owned())
             }
             (Some(_), _) => ("replay", "a replay, with no model".to_owned()),
-            _ if !self.is_model_on => ("off", "the model is cut off".to_owned()),
+            _ if self.decider == Decider::Understudy => {
+                ("ready", "the practised understudy steers the autopilot".to_owned())
+            }
+            _ if self.decider == Decider::Script => ("off", "the model is cut off".to_owned()),
             (_, status @ Status::Ready) => ("ready", status.to_string()),
             (_, status) if status.is_starting() => ("starting", status.to_string()),
             _ => ("none", "there is no model".to_owned()),
         };
-        json!({"on": self.is_model_on, "state": state, "text": text})
+        json!({"on": self.decider == Decider::Model, "state": state, "text": text})
     }
 }

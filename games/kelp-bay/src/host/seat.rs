@@ -4,7 +4,7 @@ use std::net::Ipv4Addr;
 
 use playcall::{Seat, Value, json};
 use playcall_server::{Connection, Refusal, Server};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::dive::ROOM;
 use crate::sim::Errand;
@@ -22,6 +22,17 @@ pub(super) enum Wish {
     Autopilot(bool),
     Kids(bool),
     Model(bool),
+    Decider(Decider),
+}
+
+/// Who makes the game's decisions.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Decider {
+    Script,
+    Model,
+    /// The practised diver steers the autopilot, and the script does the rest.
+    Understudy,
 }
 
 pub(super) enum Heard {

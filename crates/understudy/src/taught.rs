@@ -1,17 +1,16 @@
-//! What an understudy has learned of one question.
+//! What an understudy has learned of one question from a teacher.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use playcall_core::request::Question;
+use playcall_core::request::{Question, Reading};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use crate::features::{Layout, MISSING, Outcome, outcomes};
+use crate::features::{Layout, MISSING, Outcome, Subject};
 use crate::forest::Forest;
 use crate::wording;
 
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Skill {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Taught {
     pub(crate) id: String,
     pub(crate) wording: u64,
     /// The hashes of a choice's options, unless they change from ask to ask.
@@ -25,7 +24,7 @@ pub(crate) struct Skill {
     pub(crate) sure_from: Option<f64>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Scorer {
     /// One forest scores every outcome.
     Shared(Forest),
@@ -37,7 +36,7 @@ pub(crate) struct Answer {
     pub(crate) is_sure: bool,
 }
 
-impl Skill {
+impl Taught {
     pub(crate) fn is_sound(&self) -> bool {
         let width = self.layout.width();
         let forests_are_sound = match &self.scorer {
@@ -51,15 +50,15 @@ impl Skill {
     }
 
     /// Fails with the id of an option that it never saw, or not in these words.
-    pub(crate) fn answer(&self, question: &Question, state: &Value) -> Result<Answer, String> {
+    pub(crate) fn answer(&self, question: &Question, reading: &Reading) -> Result<Answer, String> {
         let is_new = |option: &&_| {
             self.options.as_ref().is_some_and(|known| !known.contains(&wording::of_option(option)))
         };
         if let Some((id, _)) = question.options().iter().find(is_new) {
             return Err(id.clone());
         }
-        let outcomes = outcomes(question);
-        let table = self.layout.table(state, &outcomes);
+        let subject = Subject::new(reading, question);
+        let (outcomes, table) = (&subject.outcomes, self.layout.table(&subject));
         let score = |(outcome, row): (&Outcome, _)| match &self.scorer {
             Scorer::Shared(forest) => Ok(forest.score(row)),
             Scorer::ById(forests) => {
@@ -80,8 +79,9 @@ impl Skill {
 
 pub(crate) fn softmax(scores: &[f32], temperature: f32) -> Vec<f64> {
     let top = scores.iter().copied().fold(f32::MIN, f32::max);
+    // libm gives the same bits on every platform, which the system's own `exp` does not.
     let mut weights: Vec<f64> =
-        scores.iter().map(|score| f64::from((score - top) / temperature).exp()).collect();
+        scores.iter().map(|score| libm::exp(f64::from((score - top) / temperature))).collect();
     let total: f64 = weights.iter().sum();
     weights.iter_mut().for_each(|weight| *weight /= total);
     weights

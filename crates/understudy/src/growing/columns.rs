@@ -5,19 +5,19 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
-use super::lessons::Example;
-use crate::features::{Derived, Fold, Layout, Sink, Spelled, outcomes, walk};
+use crate::features::{Columns, Derived, Fold, Layout, Sink, Spelled, Subject, walk};
 
-const MOST_READ: usize = 1024;
-const MOST_DIFFERENCES: usize = 256;
 /// A feature in fewer examples could only be learned by rote.
 const LEAST_SEEN: usize = 3;
-/// The most outcomes that are looked at to choose columns and their bins.
-const SAMPLE_ROWS: usize = 20_000;
 
-pub(super) struct Columns {
-    pub(super) layout: Layout,
-    pub(super) names: Vec<String>,
+/// How many features of each sort are tried.
+pub(crate) struct Breadth {
+    pub(crate) read: usize,
+    /// The numbers of an option that are set against those of the others.
+    pub(crate) comparisons: usize,
+    /// The pairs of numbers whose difference is taken, and those whose sum is.
+    pub(crate) pairs: usize,
+    pub(crate) sums: usize,
 }
 
 struct Seen {
@@ -51,54 +51,46 @@ impl Sink<Spelled> for Census {
     }
 }
 
-/// Every correction, and an even spread of the rest.
-pub(super) fn sample(examples: &[Example]) -> impl Iterator<Item = &Example> {
-    let every = examples
-        .iter()
-        .map(|example| example.target.len())
-        .sum::<usize>()
-        .div_ceil(SAMPLE_ROWS)
-        .max(1);
-    let mut corrections = 0..SAMPLE_ROWS / 10;
-    let is_in = move |(at, example): &(usize, &Example)| {
-        at % every == 0 || example.weight > 1.0 && corrections.next().is_some()
-    };
-    examples.iter().enumerate().filter(is_in).map(|(_, example)| example)
-}
-
-pub(super) fn choose(examples: &[Example]) -> Columns {
-    let mut census = Census::default();
-    for example in sample(examples) {
-        walk(&example.state, &outcomes(&example.question), &mut census);
+pub(crate) fn choose<'a>(sample: impl Iterator<Item = Subject<'a>>, most: &Breadth) -> Columns {
+    let (mut census, mut knows_the_script) = (Census::default(), false);
+    for subject in sample {
+        walk(&subject, &mut census);
+        knows_the_script |= subject.script.is_some();
         census.example += 1;
     }
     let mut read = census.features;
     read.retain(|_, seen| seen.examples >= LEAST_SEEN);
     read.sort_by_key(|_, seen| Reverse(seen.examples));
-    read.truncate(MOST_READ);
+    read.truncate(most.read);
 
     let varies = |(_, seen): &(u16, &Seen)| {
         seen.is_number && seen.range.0 < seen.range.1 && seen.examples * 4 >= census.example
     };
     let numbers: Vec<(u16, &Seen)> = (0..).zip(read.values()).filter(varies).collect();
-    let among_outcomes =
-        numbers.iter().filter(|(_, seen)| seen.is_an_outcomes).take(MOST_DIFFERENCES / 2).flat_map(
-            |(at, Seen { name, .. })| {
-                [
-                    (Derived::OverLeast(*at), format!("{name} - the others' least")),
-                    (Derived::OverMost(*at), format!("{name} - the others' most")),
-                ]
-            },
-        );
-    let (derived, derived_names): (Vec<_>, Vec<_>) =
-        among_outcomes.chain(differences(&numbers)).unzip();
+    let mut derived = Vec::new();
+    let of_outcomes = numbers.iter().filter(|(_, seen)| seen.is_an_outcomes);
+    for (at, Seen { name, .. }) in of_outcomes.take(most.comparisons) {
+        if knows_the_script {
+            derived.push((Derived::OverScript(*at), format!("{name} - the script's")));
+        }
+        derived.push((Derived::OverLeast(*at), format!("{name} - the others' least")));
+        derived.push((Derived::OverMost(*at), format!("{name} - the others' most")));
+    }
+    let pairs = pairs(&numbers);
+    for [(a, first), (b, second)] in pairs.iter().take(most.pairs) {
+        derived.push((Derived::Difference(*a, *b), format!("{} - {}", first.name, second.name)));
+    }
+    for [(a, first), (b, second)] in pairs.iter().take(most.sums) {
+        derived.push((Derived::Sum(*a, *b), format!("{} + {}", first.name, second.name)));
+    }
+    let (derived, derived_names): (Vec<_>, Vec<_>) = derived.into_iter().unzip();
     let names = read.values().map(|seen| seen.name.to_string()).chain(derived_names).collect();
     Columns { layout: Layout { read: read.into_keys().collect(), derived }, names }
 }
 
 /// Pairs of numbers that may be in one unit: those of one name first, as two `x`s are, then
 /// neighbours.
-fn differences(numbers: &[(u16, &Seen)]) -> impl Iterator<Item = (Derived, String)> {
+fn pairs<'a>(numbers: &[(u16, &'a Seen)]) -> Vec<[(u16, &'a Seen); 2]> {
     fn parts(name: &str) -> (&str, &str) {
         let (parent, key) = name.rsplit_once('.').unwrap_or(("", name));
         (parent, key.split(':').next().unwrap_or(key))
@@ -111,13 +103,10 @@ fn differences(numbers: &[(u16, &Seen)]) -> impl Iterator<Item = (Derived, Strin
             let depth =
                 first.name.matches(['.', ':']).count() + second.name.matches(['.', ':']).count();
             if key == other_key || parent == other_parent {
-                pairs.push(((key != other_key, depth), *a, *b, first, second));
+                pairs.push(((key != other_key, depth), [(*a, *first), (*b, *second)]));
             }
         }
     }
     pairs.sort_by_key(|(rank, ..)| *rank);
-    let difference = |(_, a, b, first, second): (_, _, _, &&Seen, &&Seen)| {
-        (Derived::Difference(a, b), format!("{} - {}", first.name, second.name))
-    };
-    pairs.into_iter().take(MOST_DIFFERENCES).map(difference)
+    pairs.into_iter().map(|(_, pair)| pair).collect()
 }
