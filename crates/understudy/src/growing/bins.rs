@@ -81,18 +81,10 @@ impl Bins {
         self.rows.len()
     }
 
-    /// Whether a row is in one of these bins, which are the top ones of the `nth` binned column.
-    pub(crate) fn is_in(&self, row: usize, nth: usize, bins: &Range<u32>) -> bool {
+    /// Whether a row is in one of these bins, which are the top ones of a column.
+    pub(crate) fn is_in(&self, row: usize, bins: &Range<u32>) -> bool {
         let row = self.row(row);
-        // A walk from about the right cell touches less memory than a binary search would.
-        let mut at = nth * row.len() / self.edges.columns.len();
-        while at > 0 && row[at - 1] >= bins.start {
-            at -= 1;
-        }
-        while at < row.len() && row[at] < bins.start {
-            at += 1;
-        }
-        row.get(at).is_some_and(|bin| *bin < bins.end)
+        row.get(row.partition_point(|bin| *bin < bins.start)).is_some_and(|bin| *bin < bins.end)
     }
 }
 

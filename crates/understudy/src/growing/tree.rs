@@ -84,8 +84,6 @@ pub(crate) struct Grown {
 pub(crate) struct Cut {
     pub(crate) column: u16,
     pub(crate) gain: f32,
-    /// The column's place among those that are binned.
-    nth: usize,
     high: Range<u32>,
 }
 
@@ -98,9 +96,7 @@ impl Grown {
                 Node::Split { low, .. } => {
                     at = usize::from(low)
                         + usize::from(
-                            self.cuts[at]
-                                .as_ref()
-                                .is_some_and(|cut| bins.is_in(row, cut.nth, &cut.high)),
+                            self.cuts[at].as_ref().is_some_and(|cut| bins.is_in(row, &cut.high)),
                         );
                 }
             }
@@ -154,7 +150,7 @@ impl Grower<'_> {
 
     fn split(&self, growing: &mut Growing, Bud { node, depth, rows, mut histogram, cut }: Bud) {
         let (high, low): (Vec<_>, Vec<_>) =
-            rows.iter().partition(|row| self.bins.is_in(**row, cut.nth, &cut.high));
+            rows.iter().partition(|row| self.bins.is_in(**row, &cut.high));
         let Grown { tree, cuts } = &mut growing.grown;
         let above = self.bins.edges.values[cut.high.start as usize];
         tree[node] = Node::Split { column: cut.column, above, low: tree.len() as u8 };
@@ -210,7 +206,7 @@ impl Grower<'_> {
             side.rows() >= growth.least_rows && side.curve().max(0.0) >= growth.least_curve
         };
         let (mut best, mut most, unsplit) = (None, growth.least_gain, growth.worth(total));
-        for (nth, column) in self.bins.edges.columns.iter().enumerate() {
+        for column in &self.bins.edges.columns {
             if growth.skips_columns
                 && xxh3_64_with_seed(&column.column.to_le_bytes(), self.seed).is_multiple_of(4)
             {
@@ -224,7 +220,7 @@ impl Grower<'_> {
                 let gain = growth.worth(high) + growth.worth(low) - unsplit;
                 if gain > most && is_enough(high) && is_enough(low) {
                     (best, most) = (
-                        Some(Cut { column: column.column, gain, nth, high: bin..column.bins.end }),
+                        Some(Cut { column: column.column, gain, high: bin..column.bins.end }),
                         gain,
                     );
                 }

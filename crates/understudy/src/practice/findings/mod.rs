@@ -19,8 +19,9 @@ use words::Condition;
 
 /// For each question.
 const MOST_FINDINGS: usize = 4;
-/// A finding that covers less of a question's decisions is not worth reading.
+/// A finding that covers less of a question's decisions, or holds less often, is not worth reading.
 const LEAST_SHARE: f64 = 0.002;
+const LEAST_RATE: f64 = 0.05;
 /// With more wordings than this to an id, an option's id says nothing of what it is.
 const MOST_DESCRIPTIONS_EACH: usize = 3;
 
@@ -98,7 +99,7 @@ fn of_topic(topic: &Topic) -> Vec<Finding> {
         Some(changes) => changes.into_iter().flat_map(|change| finder.find(Some(change))).collect(),
         None => finder.find(None),
     };
-    found.retain(|finding| finding.share >= LEAST_SHARE);
+    found.retain(|finding| finding.share >= LEAST_SHARE && finding.rate >= LEAST_RATE);
     found.sort_by(|a, b| b.share.total_cmp(&a.share));
     found.truncate(MOST_FINDINGS);
     found
