@@ -38,7 +38,15 @@ GAMES: dict[str, dict[str, Any]] = {
 
 
 def playcall(game: str, *arguments: str) -> list[Any]:
-    command = [str(PLAYCALL), *arguments, "--json", "--", sys.executable, str(HERE / "play.py"), game]
+    command = [
+        str(PLAYCALL),
+        *arguments,
+        "--json",
+        "--",
+        sys.executable,
+        str(HERE / "play.py"),
+        game,
+    ]
     printed = subprocess.run(command, stdout=subprocess.PIPE, check=True, text=True).stdout
     return [json.loads(line) for line in printed.splitlines()]
 

@@ -24,7 +24,9 @@ def start_node(*flags):
 def wait_for_processors(address, count):
     code = f"import ray; ray.init({address!r}); assert ray.cluster_resources()['CPU'] == {count}"
     started = time.monotonic()
-    while subprocess.run(["python", "-c", code], env=ENV, capture_output=True, check=False).returncode:
+    while subprocess.run(
+        ["python", "-c", code], env=ENV, capture_output=True, check=False
+    ).returncode:
         assert time.monotonic() - started < 120
 
 
@@ -50,7 +52,9 @@ def cluster():
 def practice(out, *flags):
     command = [BUILT / "playcall", "practice", "--out", out, "--episodes", "3000", "--json", *flags]
     command += ["--", BUILT / "small-games", "doors"]
-    return subprocess.Popen(command, env=ENV, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    return subprocess.Popen(
+        command, env=ENV, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
 
 
 def test_losing_a_node_changes_nothing_but_the_time(cluster, tmp_path):

@@ -30,6 +30,9 @@ pub struct Destination<'a>(&'a Path);
 
 impl<'a> Destination<'a> {
     pub fn check(path: &'a Path) -> Result<Self, Failure> {
+        if path.extension().is_none_or(|extension| extension != "understudy") {
+            tracing::warn!("end its name in .understudy, and `--provider` can name it as it is");
+        }
         match draft_for(path) {
             Ok(_) => Ok(Self(path)),
             Err(cause) => {
@@ -48,9 +51,6 @@ impl<'a> Destination<'a> {
         };
         write()
             .map_err(|cause| Failure::Other(format!("cannot write {}: {cause}", path.display())))?;
-        if path.extension().is_none_or(|extension| extension != "understudy") {
-            tracing::warn!("end its name in .understudy, and `--provider` can name it as it is");
-        }
         Ok(())
     }
 }

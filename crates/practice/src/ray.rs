@@ -120,7 +120,10 @@ pub(crate) fn pool(
 ) -> Result<Pool, Error> {
     let usual = if cfg!(windows) { "python" } else { "python3" };
     let mut command = Command::new(env::var_os("PLAYCALL_PYTHON").unwrap_or(usual.into()));
-    command.args(["-m", "playcall._ray", address]).args(jobs.map(|jobs| jobs.to_string()));
+    // Imported by its name, so that the nodes import the actor's class and do not get a copy of it.
+    command
+        .args(["-c", "import playcall._ray; playcall._ray.main()", address])
+        .args(jobs.map(|jobs| jobs.to_string()));
     command.stdin(Stdio::null()).stdout(io::stderr());
     let mut process = Process::spawn(command, BRIDGE_VARIABLE)?;
 

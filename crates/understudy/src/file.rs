@@ -22,6 +22,8 @@ pub(crate) struct Contents {
     pub(crate) plays: Option<Plays>,
     /// The rule `skill`, for an ask that sets none.
     pub(crate) skill: Option<f64>,
+    /// Whether its latest practice was toward a low score.
+    pub(crate) minimises: bool,
 }
 
 /// How a practised file picks.
@@ -48,7 +50,7 @@ impl Contents {
 #[non_exhaustive]
 pub enum BadFile {
     /// They are some other sort of file.
-    #[error("it is not an understudy; `playcall train` makes one")]
+    #[error("it is not an understudy; `playcall train` makes one, as does `playcall practice`")]
     NotAnUnderstudy,
     /// A later release wrote them, in this version of the format.
     #[error("it is of version {0}; this release reads up to {VERSION}")]

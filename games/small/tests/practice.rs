@@ -89,6 +89,8 @@ fn one_side_practises_against_the_other() {
     let against = Some(understudy(&sheep));
     let wolf = run(&only("prowl", Practice { minimise: true, ..of(400) }), "herd");
     assert!(wolf.verdict == Verdict::Better && wolf.interval.unwrap()[1] < 0.0, "{wolf:?}");
+    let again = run(&Practice { from: Some(understudy(&wolf)), ..of(8) }, "herd");
+    assert!(again.verdict == Verdict::Better && again.difference < 0.0, "{again:?}");
     let outwitted = run(&only("prowl", Practice { against, ..of(8) }), "herd");
     assert!((outwitted.script - sheep.understudy).abs() < 4.0, "{outwitted:?}");
 

@@ -73,7 +73,12 @@ class Chooser:
         }
 
     def ask(
-        self, state: object, goals: Iterable[Goal], *, facts: object = None, agent: str | None = None
+        self,
+        state: object,
+        goals: Iterable[Goal],
+        *,
+        facts: object = None,
+        agent: str | None = None,
     ) -> Ticket[GoalResult]:
         """Asks, and returns at once."""
         listed = list(goals)
@@ -81,7 +86,12 @@ class Chooser:
         return Ticket(native, partial(_read, listed), self._engine)
 
     def choose(
-        self, state: object, goals: Iterable[Goal], *, facts: object = None, agent: str | None = None
+        self,
+        state: object,
+        goals: Iterable[Goal],
+        *,
+        facts: object = None,
+        agent: str | None = None,
     ) -> GoalResult:
         """Asks, and blocks for the result with the GIL released."""
         listed = list(goals)

@@ -53,7 +53,7 @@ def _relay(actor: Any, workers: int) -> None:
         ray.get(actor.stop_game.remote())
 
 
-def main(address: str, jobs: str | None = None) -> None:
+def _bridge(address: str, jobs: str | None = None) -> None:
     import ray
 
     ray.init(address=address, logging_level="ERROR", log_to_driver=False)
@@ -72,11 +72,8 @@ def main(address: str, jobs: str | None = None) -> None:
         relay.join()
 
 
-if __name__ == "__main__":
-    # By its real name, so that the nodes import the actor's class and do not get a copy of it.
-    from playcall import _ray
-
+def main() -> None:
     try:
-        _ray.main(*sys.argv[1:])
+        _bridge(*sys.argv[1:])
     except (ImportError, ConnectionError, ValueError) as error:
         raise SystemExit(f"error: {error}") from None

@@ -80,6 +80,12 @@ pub fn run(args: &Args, config_file: Option<PathBuf>, output: &mut Output) -> Re
         timeout: args.timeout_seconds.map(|seconds| Duration::from_secs(seconds.into())),
         ray: args.ray.clone(),
     };
+    if args.episodes == Some(0) && args.from.is_none() && args.out.exists() {
+        return Err(Failure::BadInput(format!(
+            "`--episodes 0` learns nothing, and would replace {} with the script; give `--from`",
+            args.out.display()
+        )));
+    }
     let destination = Destination::check(&args.out)?;
     let (game, stop) = (args.game.with_config(config_file)?, stop_on_ctrl_c()?);
     let mut curve = Curve::new();

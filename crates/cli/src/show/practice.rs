@@ -105,7 +105,13 @@ pub fn outcome(outcome: &Outcome, practice: &Practice, file: &Path) -> String {
             Fault::NoScore => "gave no score",
             Fault::NotANumber => "scored something that is not a number",
         };
-        lines.push(format!("{count} of the episodes {what}."));
+        lines.push(format!("Of {} episodes played, {count} {what}.", outcome.played));
+    }
+    if outcome.forfeits > 0 {
+        lines.push(format!(
+            "On {} of the fresh seeds only the understudy failed, and got the worst score of all.",
+            outcome.forfeits
+        ));
     }
     let Outcome { episodes, decisions, seconds, .. } = outcome;
     let (name, kilobytes) = (plain(&file.display().to_string()), outcome.file.len().div_ceil(1000));

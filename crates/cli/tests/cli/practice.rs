@@ -42,6 +42,7 @@ fn a_mistake_leaves_what_was_there() {
         ("--out old.understudy --against gone", "cannot use gone"),
         ("--out old.understudy --stay-close 20", "from 0.0 to 1.0"),
         ("--out old.understudy --minutes NaN", "give a number"),
+        ("--out old.understudy --episodes 0 --target 3", "give `--from`"),
         ("--out old.understudy", "cannot run no-such-game"),
     ];
     for (flags, cause) in mistakes {

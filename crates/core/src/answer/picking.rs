@@ -120,7 +120,11 @@ impl Picker<'_> {
         }
         let factor = |pick: &Pick| -> f64 {
             let name = pick.to_string();
-            biases().filter(|bias| bias.option == name).map(|bias| bias.factor).product()
+            let is_its = |bias: &&Bias| match pick {
+                Pick::YesNo(yes) if bias.option == yes.to_string() => true,
+                _ => bias.option == name,
+            };
+            biases().filter(is_its).map(|bias| bias.factor).product()
         };
         let weights = Vec::from_iter(picks.iter().zip(&*chances).map(|(pick, p)| p * factor(pick)));
         let sum: f64 = weights.iter().sum();

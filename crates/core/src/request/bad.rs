@@ -35,10 +35,12 @@ impl BadRequest {
         Self { item, ..self }
     }
 
-    /// For a problem in a whole list of requests, whose path starts at the list.
+    /// For a problem in a whole list of requests, where a bare place would read as a stray number.
     pub(super) fn in_a_list(mut self) -> Self {
-        if let Some(place) = self.path.first().and_then(|first| first.parse::<usize>().ok()) {
-            self.path.remove(0);
+        if let [place] = &self.path[..]
+            && let Ok(place) = place.parse::<usize>()
+        {
+            self.path.clear();
             self.item = Some(place + 1);
         }
         self

@@ -47,7 +47,7 @@ impl Request {
     }
 
     /// Multiplies an answer's probability before the pick is made. `option` is an option's id,
-    /// `yes` or `no`, or a level. A factor that is not a number from 0 up is ignored.
+    /// `yes` or `no` (or `true` or `false`), or a level. A factor that is not a number from 0 up is ignored.
     #[must_use]
     pub fn bias(
         mut self,

@@ -182,6 +182,9 @@ impl Prepared {
         for mistake in Untyped::new(&(), &questions).or(floor.clone()).floor_mistakes() {
             tracing::warn!("{mistake}");
         }
+        for question in common.bias.keys().filter(|id| questions.get(id).is_none()) {
+            tracing::warn!("rules.bias.{question}: there is no such question");
+        }
         Self { questions, floor, common }
     }
 
@@ -242,7 +245,10 @@ impl TryFrom<f64> for Probability {
     type Error = &'static str;
 
     fn try_from(number: f64) -> Result<Self, Self::Error> {
-        (0.0..=1.0).contains(&number).then_some(Self(number)).ok_or("a probability is from 0 to 1")
+        (0.0..=1.0)
+            .contains(&number)
+            .then_some(Self(number))
+            .ok_or("a probability is from 0 to 1, as is a skill")
     }
 }
 

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use playcall::understudy::Understudy;
-use playcall_core::episode::{Lineup, Only, Player};
+use playcall_core::episode::{Lineup, Player};
 use playcall_understudy::practice::Story;
 
 use super::Practice;
@@ -31,9 +31,9 @@ pub(super) struct Arena<'a> {
     pub(super) started: Instant,
     /// When the whole practice is to be over.
     pub(super) ends: Instant,
+    pub(super) played: u64,
     pub(super) failed: BTreeMap<Fault, u64>,
     pub(super) usual: Usual,
-    pub(super) only: Vec<Only>,
     pool: Pool,
     stop: Stop,
     requests_heard: usize,
@@ -56,12 +56,7 @@ impl Usual {
 }
 
 impl<'a> Arena<'a> {
-    pub(super) fn open(
-        settings: &'a Practice,
-        only: Vec<Only>,
-        game: &Game,
-        stop: &Stop,
-    ) -> Result<Self, Error> {
+    pub(super) fn open(settings: &'a Practice, game: &Game, stop: &Stop) -> Result<Self, Error> {
         let [least, most] = FIRST_PATIENCE;
         let at_first = settings.timeout.unwrap_or((settings.time / 4).clamp(least, most));
         let patience = Arc::new(Patience::new(at_first, settings.timeout.is_some()));
@@ -87,7 +82,7 @@ impl<'a> Arena<'a> {
             ends: started + settings.time,
             failed: BTreeMap::new(),
             usual: Usual::default(),
-            only,
+            played: 0,
             pool,
             stop: stop.clone(),
             requests_heard: 0,
@@ -131,16 +126,21 @@ impl<'a> Arena<'a> {
         by: Instant,
     ) -> Result<Vec<Played>, Error> {
         let against = self.settings.against.as_ref().map(Understudy::to_bytes);
-        let lineup = Lineup { only: self.only.clone(), player, against, reports_decisions };
+        let lineup =
+            Lineup { only: self.settings.only.clone(), player, against, reports_decisions };
         let started = Instant::now();
         let played = self.pool.play(lineup, seeds, &self.until(by))?;
         if !played.is_empty() {
             self.usual.seconds = started.elapsed().as_secs_f64() / played.len() as f64;
         }
+        self.played += played.len() as u64;
         for Played { seed, outcome, .. } in &played {
             let Err((fault, cause)) = outcome else { continue };
             if !self.failed.contains_key(fault) {
-                tracing::warn!("the episode with seed {seed} failed, and is left out: {cause}");
+                tracing::warn!(
+                    "an episode is left out; PLAYCALL_SEED={seed} gives its world again:"
+                );
+                cause.lines().for_each(|line| tracing::warn!("  {line}"));
             }
             *self.failed.entry(*fault).or_default() += 1;
         }

@@ -90,7 +90,8 @@ fn candidates<'a>(
         }
     }
     ways.extend(places.iter().map(|place| (&drafts[*place].0, Plays::Highest)));
-    if arena.settings.stay_close.is_none() {
+    let knows_something = !earlier.is_empty() || arena.settings.from.is_some();
+    if knows_something && arena.settings.stay_close.is_none() {
         ways.insert(ways.len().min(2), (latest, Plays::Drawn));
         ways.extend(by_score.map(|place| (&drafts[place].0, Plays::Drawn)));
     }

@@ -30,6 +30,7 @@ pub(super) struct Claim {
     pub(super) pairs: Vec<Pair>,
     /// The share of the file's picks that were not the script's.
     pub(super) differs: f64,
+    pub(super) forfeits: usize,
     stories: Vec<Story>,
 }
 
@@ -66,8 +67,9 @@ pub(super) fn measure(arena: &mut Arena, file: &[u8], seeds: usize) -> Result<Cl
     let all = scores.iter().flat_map(|(script, own)| own.iter().chain([script]));
     let worst = all.copied().min_by(|a, b| arena.merit(*a).total_cmp(&arena.merit(*b)));
     let pair = |(script, own): (f64, Option<f64>)| Some(Pair { script, own: own.or(worst)? });
+    let forfeits = scores.iter().filter(|(_, own)| own.is_none()).count();
     let differs = differing as f64 / decisions.max(1) as f64;
-    Ok(Claim { pairs: scores.into_iter().filter_map(pair).collect(), differs, stories })
+    Ok(Claim { pairs: scores.into_iter().filter_map(pair).collect(), differs, forfeits, stories })
 }
 
 impl Claim {

@@ -149,6 +149,10 @@ pub struct Outcome {
     pub seeds: usize,
     /// The skill that is stored for a target.
     pub skill: Option<f64>,
+    /// The episodes played in all, for learning and for measuring.
+    pub played: u64,
+    /// The seeds on which only the file failed, and was given the worst score of all.
+    pub forfeits: usize,
     /// The episodes that gave no score, by why.
     pub failed: BTreeMap<Fault, u64>,
     /// Where it leaves the script.
@@ -168,8 +172,16 @@ impl Practice {
         stop: &Stop,
         tell: &mut dyn FnMut(Progress),
     ) -> Result<Outcome, Error> {
-        let mut learner = Learner::new(self.from.as_ref(), self.only.clone(), self.stay_close);
-        let mut arena = Arena::open(self, learner.only().to_vec(), game, stop)?;
+        let mut learner =
+            Learner::new(self.from.as_ref(), self.only.clone(), self.minimise, self.stay_close);
+        let (only, minimise) = (learner.only().to_vec(), learner.minimises());
+        if only.is_empty() && self.against.is_some() {
+            tracing::warn!(
+                "with no `--only` everything is practised, and `--against` plays nothing"
+            );
+        }
+        let settings = Self { only, minimise, ..self.clone() };
+        let mut arena = Arena::open(&settings, game, stop)?;
         let opening = opening::play(&mut arena, &mut learner)?;
         let learned = learning::learn(&mut arena, learner, opening, tell)?;
         if arena.hear_a_request_to_stop() {
@@ -191,7 +203,7 @@ impl Practice {
         tell(Progress::Measuring);
         let file = best.draft.file(best.plays, skill);
         let claim = claim::measure(&mut arena, &file, pairs)?;
-        let (verdict, interval) = claim.verdict(self, best.is_close_enough);
+        let (verdict, interval) = claim.verdict(&settings, best.is_close_enough);
         let is_a_tie = verdict == Verdict::Tie;
         Ok(Outcome {
             verdict,
@@ -204,6 +216,8 @@ impl Practice {
             decisions: learned.decisions,
             seeds: claim.pairs.len(),
             skill,
+            played: arena.played,
+            forfeits: claim.forfeits,
             failed: arena.failed.clone(),
             findings: if is_a_tie { Vec::new() } else { claim.findings() },
             seconds: arena.started.elapsed().as_secs_f64(),

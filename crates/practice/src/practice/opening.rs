@@ -98,7 +98,7 @@ fn check_it_asks(arena: &Arena, played: &[Played]) -> Result<(), Error> {
             _ => {}
         }
     }
-    if kinds.len() > 1 && arena.only.is_empty() {
+    if kinds.len() > 1 && arena.settings.only.is_empty() {
         tracing::warn!(
             "several kinds ask, and all will be practised toward the one score: {}. If they are on \
              different sides, name one with `--only`",
@@ -114,7 +114,7 @@ fn check_it_asks(arena: &Arena, played: &[Played]) -> Result<(), Error> {
         format!("{kind} ({})", Vec::from_iter(names.into_iter().take(12)).join(", "))
     };
     Err(Error::BadGame(if !others.is_empty() {
-        let only = Vec::from_iter(arena.only.iter().map(ToString::to_string)).join(" or ");
+        let only = Vec::from_iter(arena.settings.only.iter().map(ToString::to_string)).join(" or ");
         let asked = Vec::from_iter(others.into_iter().map(describe)).join("; ");
         format!("the game never asks anything that `--only` {only} names. It asks: {asked}")
     } else if only_asks_others {

@@ -73,19 +73,32 @@ pub struct Learner {
 }
 
 impl Learner {
-    /// With nothing in `only`, it practises what `from` did, or else everything.
-    pub fn new(from: Option<&Understudy>, only: Vec<Only>, stay_close: Option<f64>) -> Self {
-        let contents = from.map_or_else(Contents::default, |from| (*from.contents).clone());
+    /// With nothing in `only`, it practises what `from` did, or else everything. What was practised
+    /// toward a low score goes on that way.
+    pub fn new(
+        from: Option<&Understudy>,
+        only: Vec<Only>,
+        minimise: bool,
+        stay_close: Option<f64>,
+    ) -> Self {
+        let mut contents = from.map_or_else(Contents::default, |from| (*from.contents).clone());
         let only = match contents.practised.first() {
             Some(latest) if only.is_empty() => latest.only.clone(),
             _ => only,
         };
+        let is_the_same_side = contents.practised.first().is_some_and(|latest| latest.only == only);
+        contents.minimises = minimise || is_the_same_side && contents.minimises;
         Self { contents, only, stay_close, critics: BTreeMap::new(), boldness: 1.0, rounds: 0 }
     }
 
     /// Which questions it practises.
     pub fn only(&self) -> &[Only] {
         &self.only
+    }
+
+    /// Whether its stories are to be [turned round](Story::turned_round).
+    pub fn minimises(&self) -> bool {
+        self.contents.minimises
     }
 
     /// What it has learned so far.

@@ -55,9 +55,9 @@ impl fmt::Display for Finding {
                 write!(f, "{question}: where the script says {script} but {when}, it picks {own}")
             }
             (None, true) => write!(f, "{question}: it takes another option"),
-            (None, false) => write!(f, "{question}: it takes another option when {when},"),
+            (None, false) => write!(f, "{question}: it takes another option when {when}"),
         }?;
-        write!(f, " {rate:.0}% of the time ({share:.1}% of its decisions)")
+        write!(f, ", {rate:.0}% of the time ({share:.1}% of its decisions)")
     }
 }
 

@@ -24,7 +24,10 @@ impl Condition<'_> {
     fn words(&self, option: Option<&str>) -> String {
         let Self { feature, edge, is_over, is_a_flag } = *self;
         let name = |feature| name(feature, option);
-        if edge != MISSING && is_a_flag && !feature.contains(" - ") {
+        if let Some((own, other)) = feature.split_once(" - ").filter(|_| edge != MISSING) {
+            return format!("{} is {}", name(own), compared(other, edge, is_over));
+        }
+        if edge != MISSING && is_a_flag {
             return format!("{} is {is_over}", name(feature));
         }
         if edge != MISSING {
@@ -45,9 +48,25 @@ impl Condition<'_> {
     }
 }
 
+/// For a feature that is an option's number less another's.
+fn compared(other: &str, edge: f32, is_over: bool) -> String {
+    let other = match other {
+        "the others' most" => "the highest of the others",
+        "the others' least" => "the lowest of the others",
+        _ => "that of the script's pick",
+    };
+    let gap = rounded(edge.abs());
+    match (is_over, edge >= 0.0) {
+        (true, true) => format!("more than {gap} above {other}"),
+        (true, false) => format!("no more than {gap} below {other}"),
+        (false, true) => format!("no more than {gap} above {other}"),
+        (false, false) => format!("more than {gap} below {other}"),
+    }
+}
+
 fn name(feature: &str, option: Option<&str>) -> String {
     if let Some((first, second)) = feature.split_once(" - ") {
-        return format!("{} minus {second}", name(first, option));
+        return format!("{}, beside {second},", name(first, option));
     }
     for part in ["length", "least", "most", "sum"] {
         if let Some(list) = feature.strip_suffix(part).and_then(|rest| rest.strip_suffix(':')) {
