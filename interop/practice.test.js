@@ -39,7 +39,7 @@ test("the manual's game is practised, and the file then plays it", async (t) => 
 test("Ctrl-C keeps the best so far", async (t) => {
   const desk = await studio(t);
   const game = await games.C(desk);
-  const practice = await desk.start("practice", "--out", "game.understudy", "--", ...game);
+  const practice = await desk.start("practice", "--json", "--out", "game.understudy", "--", ...game);
   assert.equal((await practice.next()).round, 2);
   practice.child.kill("SIGINT");
   const exited = once(practice.child, "exit");

@@ -19,7 +19,8 @@ def lander(env: Any, observation: Any) -> int:
     """Gymnasium's own heuristic."""
     from gymnasium.envs.box2d.lunar_lander import heuristic
 
-    return int(heuristic(env, observation))
+    script: Script = heuristic
+    return int(script(env, observation))
 
 
 def acrobot(_: Any, observation: Any) -> int:

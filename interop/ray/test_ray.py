@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import signal
 import socket
 import subprocess
@@ -12,7 +13,11 @@ from pathlib import Path
 import pytest
 
 BUILT = Path(__file__).parents[2] / os.environ.get("CARGO_TARGET_DIR", "target") / "debug"
-ENV = os.environ | {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+ENV = os.environ | {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_AUTH_MODE": "token",
+    "RAY_AUTH_TOKEN": secrets.token_hex(32),
+}
 
 
 def start_node(*flags):
@@ -27,7 +32,7 @@ def wait_for_processors(address, count):
     while subprocess.run(
         ["python", "-c", code], env=ENV, capture_output=True, check=False
     ).returncode:
-        assert time.monotonic() - started < 120
+        assert time.monotonic() - started < 60
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ It makes an actor for each worker, and carries messages between the two without 
 """
 
 import contextlib
+import logging
 import os
 import socket
 import sys
@@ -56,7 +57,7 @@ def _relay(actor: Any, workers: int) -> None:
 def _bridge(address: str, jobs: str | None = None) -> None:
     import ray
 
-    ray.init(address=address, logging_level="ERROR", log_to_driver=False)
+    ray.init(address=address, logging_level=logging.ERROR, log_to_driver=False)
     free = int(ray.available_resources().get("CPU", 0))
     remote: Any = ray.remote(num_cpus=1, scheduling_strategy="SPREAD")(Worker)
     actors = [remote.remote() for _ in range(min(int(jobs or free), free))]
