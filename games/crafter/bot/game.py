@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import crafter
+import numpy
 
 Cell = tuple[int, int]
 
 CREATURES = ["player", "cow", "zombie", "skeleton", "arrow", "plant"]
-NAMES: list[str] = ["void", *crafter.constants.materials, *CREATURES]
+NAMES = numpy.array(["void", *crafter.constants.materials, *CREATURES], dtype=object)
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Game:
     def __init__(self, seed: int, steps: int) -> None:
         self._env = _Env(seed=seed, length=steps)
         self._env.reset()
+        self._cells = [(x, y) for x, y in numpy.ndindex(self._env._sem_view().shape)]
         self.is_over = False
 
     def do(self, action: str) -> None:
@@ -47,12 +49,11 @@ class Game:
 
     def sight(self) -> Sight:
         env, player = self._env, self._env._player
-        columns = enumerate(env._sem_view().tolist())
         return Sight(
             step=env._step,
             at=(int(player.pos[0]), int(player.pos[1])),
             facing=player.facing,
-            cells={(x, y): NAMES[id] for x, column in columns for y, id in enumerate(column)},
+            cells=dict(zip(self._cells, NAMES[env._sem_view()].flat, strict=True)),
             has=dict(player.inventory),
             achieved=frozenset(name for name, times in player.achievements.items() if times),
             is_asleep=player.sleeping,

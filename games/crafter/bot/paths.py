@@ -31,23 +31,36 @@ def can_dig(sight: Sight, thing: str) -> bool:
 
 
 class Paths:
+    """It searches only as far as it is asked to, since most errands are near."""
+
     def __init__(self, sight: Sight) -> None:
-        self._start = sight.at
+        self._sight = sight
         self.steps: dict[Cell, int] = {sight.at: 0}
-        """To each cell that the bot can stand beside, nearest first."""
+        """To each cell found so far that the bot can stand beside."""
         self._before: dict[Cell, Cell] = {}
-        frontier = [(0, sight.at)]
-        while frontier:
-            steps, cell = heapq.heappop(frontier)
-            for near in beside(cell):
-                if near in self.steps or (thing := sight.cells.get(near)) is None:
-                    continue
-                self.steps[near], self._before[near] = steps + 1, cell
-                if steps < FARTHEST and (thing in GROUND or can_dig(sight, thing)):
-                    cost = 1 if thing in GROUND else DIGGING_STEPS
-                    heapq.heappush(frontier, (steps + cost, near))
+        self._frontier = [(0, sight.at)]
+        self._search_further()
+
+    def nearest_first(self) -> Iterator[Cell]:
+        yield from list(self.steps)
+        while self._frontier:
+            yield from self._search_further()
+
+    def _search_further(self) -> list[Cell]:
+        """Returns the new cells beside the nearest one that has not been searched from."""
+        sight, found = self._sight, []
+        steps, cell = heapq.heappop(self._frontier)
+        for near in beside(cell):
+            if near in self.steps or (thing := sight.cells.get(near)) is None:
+                continue
+            self.steps[near], self._before[near] = steps + 1, cell
+            found.append(near)
+            if steps < FARTHEST and (thing in GROUND or can_dig(sight, thing)):
+                cost = 1 if thing in GROUND else DIGGING_STEPS
+                heapq.heappush(self._frontier, (steps + cost, near))
+        return found
 
     def first_step(self, goal: Cell) -> Cell:
-        while self._before[goal] != self._start:
+        while self._before[goal] != self._sight.at:
             goal = self._before[goal]
         return goal

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 
 from playcall import Goal
 
@@ -47,12 +48,16 @@ class Bot:
         if zombie:
             return _face_and_do(sight, zombie, "do")
         paths = Paths(sight)
-        reachable = {
-            errand: cell for errand in errands(sight) if (cell := _place(errand, sight, paths))
-        }
+        wanted = list(errands(sight))
+        # While an errand goes on, only a need can interrupt it, so no other is searched for.
+        doing = self._doing.errand if self._doing else None
+        pressing = [errand for errand in wanted if errand == doing or _is_urgent(sight, errand)]
+        reachable = _reachable(pressing, sight, paths)
         self._review(sight, reachable)
-        if self._doing is None and reachable:
-            self._choose(sight, paths, reachable)
+        if self._doing is None:
+            reachable = _reachable(wanted, sight, paths) | reachable
+            if reachable:
+                self._choose(sight, paths, reachable)
         if self._doing is None:
             return "noop"
         errand = self._doing.errand
@@ -92,8 +97,15 @@ class Bot:
 
 def _urgent(sight: Sight, reachable: dict[Errand, Cell]) -> list[Errand]:
     """Only the needs, if one is about to cost health."""
-    needs = [each for each in reachable if each.count in ("drink", "food", "energy")]
-    return [each for each in needs if sight.has[each.count] <= URGENT] or list(reachable)
+    return [each for each in reachable if _is_urgent(sight, each)] or list(reachable)
+
+
+def _is_urgent(sight: Sight, errand: Errand) -> bool:
+    return errand.count in ("drink", "food", "energy") and sight.has[errand.count] <= URGENT
+
+
+def _reachable(wanted: list[Errand], sight: Sight, paths: Paths) -> dict[Errand, Cell]:
+    return {errand: cell for errand in wanted if (cell := _place(errand, sight, paths))}
 
 
 def _place(errand: Errand, sight: Sight, paths: Paths) -> Cell | None:
@@ -113,7 +125,7 @@ def _place(errand: Errand, sight: Sight, paths: Paths) -> Cell | None:
         return thing == errand.target
 
     faced = [_ahead(sight)] if _ahead(sight) in paths.steps and errand.target != "forge" else []
-    return next((cell for cell in [*faced, *paths.steps] if fits(cell)), None)
+    return next((cell for cell in chain(faced, paths.nearest_first()) if fits(cell)), None)
 
 
 def _step(sight: Sight, paths: Paths, errand: Errand, place: Cell) -> str:
