@@ -15,6 +15,10 @@ test("the wrapper's tests pass under Mono", async (t) => {
   const desk = await studio(t, "asks.deadline_ms = 120000");
   await desk.script({ delay_ms: 50 });
   await desk.command("model", "fetch");
+  symlinkSync(
+    join(ROOT, "crates/playcall/tests/formats/v1/guards.understudy"),
+    join(desk.cwd, "guards.understudy"),
+  );
   const program = await compilers(desk.cwd).csharp("bindings/csharp/Tests~/Tests.cs");
   assert.equal(await output(desk, program), "");
 });

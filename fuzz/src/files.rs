@@ -8,6 +8,7 @@ use tempfile::NamedTempFile;
 use crate::asks::{GUARD, UNDERSTUDY, assert_legal};
 
 const ASKS: &str = include_str!("../../crates/playcall/tests/formats/v1/guards.jsonl");
+const ASKS_OF_GOALS: &str = include_str!("../../crates/playcall/tests/formats/v2/errands.jsonl");
 
 fn file(bytes: &[u8]) -> NamedTempFile {
     let mut file = NamedTempFile::new().unwrap();
@@ -22,7 +23,14 @@ pub fn history(bytes: &[u8]) {
     Shares::of(&records);
     let mut lessons = Config::shipped().lessons();
     records.iter().cycle().take(24).for_each(|record| _ = lessons.add(&json!(record)));
-    if let Ok((understudy, _)) = lessons.train(0, |_| {}) {
+    let mut corrector = Config::shipped().lessons().correcting(None);
+    for (place, record) in records.iter().cycle().take(24).enumerate() {
+        let mut row = json!(record);
+        row["expect"] = if place == 0 { row["picks"].clone() } else { json!(null) };
+        _ = corrector.add(&row);
+    }
+    let made = [lessons.train(0, |_| {}).map(|made| made.0), corrector.finish().map(|made| made.0)];
+    for understudy in made.into_iter().flatten() {
         Understudy::from_bytes(&understudy.to_bytes()).unwrap();
     }
 }
@@ -48,15 +56,18 @@ pub fn recording(bytes: &[u8]) {
 
 /// What follows the checksum, which is put right so that the fuzzer gets past it.
 pub fn understudy(body: &[u8]) {
-    const BEFORE_CHECKSUM: usize = 27;
+    const BEFORE_VERSION: usize = 23;
     _ = Understudy::from_bytes(body);
-    let bytes =
-        [&UNDERSTUDY[..BEFORE_CHECKSUM], &xxhash_rust::xxh3::xxh3_64(body).to_le_bytes(), body]
-            .concat();
-    let Ok(understudy) = Understudy::from_bytes(&bytes) else { return };
-    let engine = Engine::simulated(understudy).unwrap();
-    for request in ASKS.lines().take(2).map(Untyped::from_json) {
-        assert_legal(request.request().questions(), &engine.decide(request));
+    let checksum = xxhash_rust::xxh3::xxh3_64(body).to_le_bytes();
+    for (version, asks) in [(1_u32, ASKS), (2, ASKS_OF_GOALS)] {
+        let bytes =
+            [&UNDERSTUDY[..BEFORE_VERSION], &version.to_le_bytes(), &checksum, body].concat();
+        let Ok(understudy) = Understudy::from_bytes(&bytes) else { continue };
+        let engine = Engine::simulated(understudy).unwrap();
+        for request in asks.lines().take(2).map(Untyped::from_json) {
+            engine.explain(&request).unwrap();
+            assert_legal(request.request().questions(), &engine.decide(request));
+        }
     }
 }
 

@@ -219,6 +219,14 @@ enum PlaycallStatus playcall_decide(const struct PlaycallEngine *engine,
                                     const char *request,
                                     struct PlaycallValue **result);
 
+// Says why the understudy favours what it does, for a request as `playcall_ask` takes it: {picks,
+// runners_up, p, leads, because, unanswered}. `because` has a list of {feature, value, weight} for
+// each question. Nothing is asked or recorded.
+enum PlaycallStatus playcall_explain(const struct PlaycallEngine *engine,
+                                     const char *state,
+                                     const char *request,
+                                     struct PlaycallValue **explanation);
+
 // Sets `result` to NULL until the answer has landed, and then to a new value on every call.
 enum PlaycallStatus playcall_poll(const struct PlaycallTicket *ticket,
                                   struct PlaycallValue **result);

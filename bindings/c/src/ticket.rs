@@ -46,6 +46,24 @@ pub unsafe extern "C" fn playcall_decide(
     }
 }
 
+/// Says why the understudy favours what it does, for a request as `playcall_ask` takes it: {picks,
+/// runners_up, p, leads, because, unanswered}. `because` has a list of {feature, value, weight} for
+/// each question. Nothing is asked or recorded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playcall_explain(
+    engine: *const PlaycallEngine,
+    state: *const c_char,
+    request: *const c_char,
+    explanation: *mut *mut PlaycallValue,
+) -> PlaycallStatus {
+    unsafe {
+        returning(explanation, || {
+            let (state, request) = (text("state", state)?, text("request", request)?);
+            Ok(hand_out(ENGINES.get(engine)?.explain(state, request)?))
+        })
+    }
+}
+
 /// Sets `result` to NULL until the answer has landed, and then to a new value on every call.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playcall_poll(

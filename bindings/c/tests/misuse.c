@@ -36,6 +36,7 @@ int main(void) {
   FAILS(playcall_ask(engine, "\"caf\xe9\"", REQUEST, &ticket), PLAYCALL_NOT_UTF8, "state");
   FAILS(playcall_ask(engine, "1", "{", &ticket), PLAYCALL_BAD_ARGUMENT, "cut off");
   FAILS(playcall_ask(engine, "1", "{\"kind\": \"gaols\"}", &ticket), PLAYCALL_BAD_ARGUMENT, "gaols");
+  FAILS(playcall_explain(engine, "1", REQUEST, &value), PLAYCALL_BAD_CONFIG, "understudy");
   FAILS(playcall_guides_new(engine, "{}", NULL, &guides), PLAYCALL_BAD_ARGUMENT, "agents.json");
 
   OK(playcall_decide(engine, "not JSON", REQUEST, &value));

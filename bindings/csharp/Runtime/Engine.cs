@@ -76,6 +76,10 @@ namespace Playcall
         public Result Decide(string state, Questions questions, Fields floor = null, Rules rules = null, Fields facts = null, string agent = null) =>
             new Result(Decide(state, Request(questions, floor, rules, facts, agent)));
 
+        /// <summary>Says why the understudy favours what it does, and throws if there is none. Nothing is asked or recorded.</summary>
+        public Explanation Explain(string state, Questions questions, Fields floor = null, Fields facts = null, string agent = null) =>
+            new Explanation(Explain(state, Request(questions, floor, null, facts, agent)));
+
         /// <summary>Blocks until the model has loaded, or has failed to.</summary>
         public Standing Ready()
         {
@@ -107,6 +111,9 @@ namespace Playcall
 
         internal Fields Decide(string state, string request) =>
             Values.Take<Fields>(Native.playcall_decide(handle, Native.Utf8(state), Native.Utf8(request), out var value), value);
+
+        internal Fields Explain(string state, string request) =>
+            Values.Take<Fields>(Native.playcall_explain(handle, Native.Utf8(state), Native.Utf8(request), out var value), value);
 
         private static string Request(Questions questions, Fields floor, Rules rules, Fields facts, string agent)
         {

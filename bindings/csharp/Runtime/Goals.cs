@@ -105,6 +105,13 @@ namespace Playcall
             return new GoalResult(engine.Decide(state, Request(listed, facts, agent)), listed);
         }
 
+        /// <summary>Says why the understudy favours the goal that it does.</summary>
+        public GoalExplanation Explain(string state, IEnumerable<Goal> goals, Fields facts = null, string agent = null)
+        {
+            var listed = new List<Goal>(goals);
+            return new GoalExplanation(engine.Explain(state, Request(listed, facts, agent)), listed);
+        }
+
         // Infinity would be written as null, which asks for the default.
         private static double? Finite(double? number) => number > 1e300 ? 1e300 : number;
 

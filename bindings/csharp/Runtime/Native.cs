@@ -121,6 +121,9 @@ namespace Playcall
         internal static extern ErrorCode playcall_decide(EngineHandle engine, byte[] state, byte[] request, out ValueHandle value);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ErrorCode playcall_explain(EngineHandle engine, byte[] state, byte[] request, out ValueHandle value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern ErrorCode playcall_poll(TicketHandle ticket, out IntPtr value);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

@@ -9,7 +9,7 @@ namespace Playcall
 
         internal Result(Fields fields) => this.fields = fields;
 
-        /// <summary>ai, local, understudy or floor.</summary>
+        /// <summary>ai, local, understudy, floor or forced.</summary>
         public string By => fields.Text("by");
 
         /// <summary>asked, reused, no-question, throttled, default or replayed.</summary>

@@ -138,8 +138,24 @@ internal static class Tests
         });
     }
 
+    private static void AnUnderstudyExplainsItself()
+    {
+        var alarm = new Questions().YesNo("alarm", "Alarm?", "Danger");
+        using (var engine = new Engine(new EngineOptions { Provider = "guards.understudy" }))
+        {
+            var why = engine.Explain("{\"me\": {\"x\": 18}, \"foe\": {\"x\": 2}}", alarm);
+            Equal(Math.Abs(why.Because("alarm").Sum(row => row.Weight) - why.Lead("alarm").Value) < 1e-9, true);
+            Equal(why.Because("alarm").Any(row => row.Feature.Contains("me.x") && row.Value != null), true);
+        }
+        using (var engine = new Engine())
+        {
+            Equal(Throws<PlaycallException>(() => engine.Explain("1", alarm)).Code, ErrorCode.BadConfig);
+        }
+    }
+
     private static void Main()
     {
+        AnUnderstudyExplainsItself();
         AModelAnswersEveryTypeInAnyCulture();
         PollingCancellingAndWithdrawing();
         MistakesThrowAndNameTheirCause();

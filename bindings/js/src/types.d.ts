@@ -24,7 +24,7 @@ export type Why =
   "off" | "no-ai" | "budget" | "pace" | "busy" | "bad" | "slow" | "error" | "not-host" | "offline";
 
 export interface Decided<Q extends Questions = Questions> {
-  by: "ai" | "local" | "floor";
+  by: "ai" | "local" | "understudy" | "floor" | "forced";
   /** A legal pick for every question. */
   picks: Picks<Q>;
   /** The model's probabilities, by question and outcome. */

@@ -35,6 +35,10 @@ impl Engine {
         Ok(blocking(py, |interrupted| self.0.decide(state, request, interrupted))?.to_string())
     }
 
+    fn explain(&self, state: &str, request: &str) -> PyResult<String> {
+        text(self.0.explain(state, request))
+    }
+
     fn status(&self) -> PyResult<String> {
         text(self.0.status())
     }

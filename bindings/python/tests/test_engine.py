@@ -233,3 +233,19 @@ def test_the_manuals_examples_run():
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     printed = subprocess.check_output([sys.executable, "-c", "\n".join(blocks)], text=True)
     assert "Rope up, we're taking the ice cave." in printed
+
+
+def test_an_understudy_explains_itself(engine):
+    samples = ROOT / "crates/playcall/tests/formats/v1"
+    asked = json.loads((samples / "guards.jsonl").read_text().splitlines()[0])
+    with pytest.raises(playcall.ConfigError, match="understudy"):
+        engine.explain(asked["state"], asked["questions"])
+    with Engine(provider=str(samples / "guards.understudy")) as taught:
+        why = taught.explain(asked["state"], asked["questions"])
+    assert why.p == asked["p"] and why.runners_up["target"] == "u1"
+    assert sum(row.weight for row in why.because["target"]) == pytest.approx(why.leads["target"])
+
+    goals = [Goal("far", 9, "Dig"), Goal("near", 1, "Dig")]
+    with Engine(provider=str(ROOT / "games/kelp-bay/diver.understudy")) as practised:
+        why = Chooser(practised, "What next?").explain({}, goals)
+    assert why.offered == goals[::-1] and "wording has changed" in why.unanswered["next"]

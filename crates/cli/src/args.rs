@@ -7,8 +7,8 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 use playcall::Config;
 
 use crate::commands::{
-    agents, ask, check, compare, completions, demo, eval, history, mcp, mock, model, practice,
-    probe, review, serve, sit, spend, train,
+    agents, ask, check, compare, completions, demo, eval, explain, history, inspect, mcp, mock,
+    model, practice, probe, review, serve, sit, spend, teach, train,
 };
 use crate::failure::Failure;
 
@@ -30,7 +30,11 @@ pub enum Command {
     Practice(practice::Args),
     /// Answer a request {state, questions, floor?}, or JSON Lines of them
     Ask(ask::Args),
-    /// Show recent decisions, and each option's share of them
+    /// Say why an understudy answers a request as it does
+    Explain(explain::Args),
+    /// Open a page over history: find a decision, see why it was made, and correct it
+    Inspect(inspect::Args),
+    /// Show or search past decisions, and each option's share of them
     History(history::Args),
     /// Check the config, a game's folder or a request file, and list every problem
     Check(check::Args),
@@ -44,7 +48,9 @@ pub enum Command {
     /// Mark a provider against cases with `expect`: accuracy, calibration, order bias, time and
     /// cost
     Eval(eval::Args),
-    /// Train an understudy from history, from {model, state, questions, answers}, or from cases
+    /// Have the provider answer logged requests, for an understudy to learn from
+    Teach(teach::Args),
+    /// Train an understudy from history, a teacher's answers or cases; or correct one with cases
     Train(train::Args),
     /// Serve rooms, the gateway and the office
     Serve(serve::Args),

@@ -1,5 +1,6 @@
 //! The files that people write for a game, each with its problems and their lines.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -19,6 +20,31 @@ pub struct Finding {
     line: Option<usize>,
     path: String,
     message: String,
+    /// How many more lines of the file have the same warning.
+    #[serde(skip_serializing_if = "is_zero")]
+    repeats: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+/// Keeps each warning to the first line that has it.
+#[derive(Default)]
+pub struct Warned(HashMap<(Option<String>, String), usize>);
+
+impl Warned {
+    pub fn add(&mut self, finding: Finding, all: &mut Vec<Finding>) {
+        if !finding.is_error() {
+            let place =
+                self.0.entry((finding.file.clone(), finding.message.clone())).or_insert(all.len());
+            if let Some(first) = all.get_mut(*place) {
+                first.repeats += usize::from(first.line != finding.line);
+                return;
+            }
+        }
+        all.push(finding);
+    }
 }
 
 impl Finding {
@@ -29,6 +55,7 @@ impl Finding {
             line: None,
             path: problem.what.path().join("."),
             message: problem.to_string(),
+            repeats: 0,
         }
     }
 
@@ -59,7 +86,11 @@ impl fmt::Display for Finding {
         if let Some((file, line)) = self.file.as_ref().zip(self.line) {
             write!(f, "{file}: line {line}: ")?;
         }
-        f.write_str(&self.message)
+        match self.repeats {
+            0 => f.write_str(&self.message),
+            1 => write!(f, "{} (and on 1 more line)", self.message),
+            more => write!(f, "{} (and on {more} more lines)", self.message),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod commands;
 mod failure;
 mod game;
 mod input;
+mod logs;
 mod running;
 mod runtime;
 mod show;
@@ -35,6 +36,9 @@ fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
     let output = &mut Output::new(common.json);
     match command {
         Command::Ask(args) => commands::ask::run(&args, common.config()?, output),
+        Command::Explain(args) => commands::explain::run(&args, common.config()?, output),
+        Command::Inspect(args) => commands::inspect::run(&args, common.config()?, output),
+        Command::Teach(args) => commands::teach::run(&args, common.config()?, output),
         Command::History(args) => commands::history::run(&args, &common.config()?, output),
         Command::Check(args) => commands::check::run(&args, &common, output),
         Command::Agents(AgentsCommand::Try(args)) => {

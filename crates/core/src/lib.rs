@@ -23,6 +23,7 @@ pub mod provider;
 pub mod sanitize;
 
 pub mod decision;
+pub mod force;
 pub mod record;
 pub mod understudy;
 

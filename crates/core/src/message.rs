@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::answer::{Beliefs, CallReport, Decided};
+use crate::answer::picking::Trace;
+use crate::answer::{Beliefs, CallReport, Decided, Picks};
 use crate::origin::{AskId, Origin, Point, Via};
 use crate::reason::{By, How, Refusal};
-use crate::request::Request;
+use crate::request::{Questions, Request};
 use crate::rules::Rules;
 use crate::sanitize::Removals;
 
@@ -93,11 +94,22 @@ pub struct Ending {
     pub(crate) at: Point,
     pub(crate) via: Via,
     pub(crate) decided: Decided,
+    pub(crate) workings: Workings,
     pub(crate) detail: Option<Value>,
     /// Whether the scope settled the ask by itself.
     pub was_settled: bool,
     /// Whether a practised understudy has answered since the scope counted it as the floor's.
-    pub was_corrected: bool,
+    pub was_advised: bool,
+}
+
+/// What the record is to say of how the picks were made. The worker puts it in that shape.
+#[derive(Debug)]
+pub(crate) struct Workings {
+    pub(crate) asked: Questions,
+    pub(crate) legal: Questions,
+    pub(crate) floor: Picks,
+    /// By their questions' places. A question that passed through several hands has one for each.
+    pub(crate) traces: Vec<(usize, Trace)>,
 }
 
 impl Ending {

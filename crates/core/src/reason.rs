@@ -18,6 +18,8 @@ pub enum By {
     Understudy,
     /// The game's own script.
     Floor,
+    /// A developer, who forced an answer to see how the game takes it.
+    Forced,
 }
 
 /// Which path the decision took.
@@ -66,6 +68,27 @@ pub enum Why {
     Unsure,
 }
 
+/// What made a pick other than the favourite of whoever answered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Rule {
+    /// The game withdrew the favourite.
+    Withdrawn,
+    /// A bias put another answer ahead.
+    Bias,
+    /// The favourite was not likely enough, so the floor answered.
+    LeastProbability,
+    /// A lowered skill drew another answer.
+    Skill,
+    /// The agent kept to what it was doing.
+    Sticky,
+    /// The pick was drawn, and the draw fell on another answer.
+    Sample,
+    /// A developer forced it.
+    Forced,
+}
+
 macro_rules! display_as_serialized {
     ($($name:ty),+) => {$(
         impl fmt::Display for $name {
@@ -76,7 +99,7 @@ macro_rules! display_as_serialized {
     )+};
 }
 
-display_as_serialized!(By, How, Why);
+display_as_serialized!(By, How, Why, Rule);
 
 /// Why an ask got no reply to pick from.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -24,7 +24,8 @@ impl Shares {
         let mut questions: IndexMap<(&str, &str), IndexMap<String, u64>> = IndexMap::new();
         for Record { kind, decided, .. } in records {
             for (id, pick) in decided.picks.iter() {
-                if decided.by == By::Floor || decided.filled.iter().any(|filled| filled == id) {
+                let is_a_models = !matches!(decided.by, By::Floor | By::Forced);
+                if !is_a_models || decided.filled.iter().any(|filled| filled == id) {
                     continue;
                 }
                 let counts = questions.entry((kind, id)).or_default();
@@ -32,11 +33,7 @@ impl Shares {
                 for outcome in decided.p.of(id).map(|(outcome, _)| outcome).chain(no) {
                     counts.entry(outcome.to_owned()).or_default();
                 }
-                let picked = match pick {
-                    Pick::Score(level) => level.round().to_string(),
-                    other => other.to_string(),
-                };
-                *counts.entry(picked).or_default() += 1;
+                *counts.entry(pick.outcome()).or_default() += 1;
             }
         }
         let shares = |((kind, question), counts): ((&str, &str), IndexMap<_, _>)| Self {

@@ -82,6 +82,11 @@ impl Checker {
         problems
     }
 
+    /// The model that would be asked first for a game's own decisions.
+    pub(crate) fn model(&self) -> Option<&Model> {
+        self.routes.of(Use::Decide).models().first()
+    }
+
     /// Checks a request `{state, questions, floor?, expect?}` that a game asks this often.
     pub fn request(&self, request: &Value, asks_per_hour: f64) -> Findings {
         let mut findings = self.decision(&Untyped::from_value(request), asks_per_hour);
@@ -115,7 +120,7 @@ impl Checker {
             .unwrap_or_default()
     }
 
-    fn decision<D: Decision>(&self, decision: &D, asks_per_hour: f64) -> Findings {
+    pub(crate) fn decision<D: Decision>(&self, decision: &D, asks_per_hour: f64) -> Findings {
         let Ok(Prepared { request, facts, removals }) =
             self.intake.prepare(&decision.request(), &[])
         else {

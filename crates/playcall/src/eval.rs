@@ -1,44 +1,49 @@
 //! Marks a provider against cases whose right answers are known.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use playcall_core::decision::Row;
 use playcall_understudy::{Scorecard, expected};
 use serde::Serialize;
 
 use crate::{
-    BadRequest, By, Criteria, Decided, Decision, Engine, Pick, Question, Questions, Request, Rules,
-    State, Untyped, Usd, Value,
+    BadRequest, By, Criteria, Decided, Decision, Engine, Pick, Picks, Question, Questions, Request,
+    Rules, Untyped, Usd, Value,
 };
 
 /// A request, and the right answers to some of its questions.
 #[derive(Clone, Debug)]
 pub struct Case {
     name: String,
-    state: State,
-    questions: Questions,
+    request: Request,
+    floor: Picks,
+    agent: Option<Arc<str>>,
     expect: Value,
     right: Vec<(String, Vec<f64>)>,
 }
 
 impl Case {
-    /// Reads `{state, questions, expect, id?}`. With no `id` it goes by `name`.
+    /// Reads `{state, questions, expect, facts?, floor?, agent?, id?}`, or a line of history with
+    /// `expect` added. With no `id` it goes by `name`.
     pub fn from_value(case: &Value, name: impl Into<String>) -> Result<Self, BadRequest> {
-        let request = Untyped::from_value(case).request();
+        let request = Row(case).request();
         request.check()?;
-        let (questions, expect) = (request.questions().clone(), case["expect"].clone());
+        let expect = case["expect"].clone();
         let name = case["id"].as_str().map_or_else(|| name.into(), str::to_owned);
         Ok(Self {
             name,
-            state: State::of(&case["state"]),
-            right: expected(&questions, &expect)?,
-            questions,
+            right: expected(request.questions(), &expect)?,
+            request,
+            floor: Row(case).floor(),
+            agent: Row(case).label("agent").map(Arc::from),
             expect,
         })
     }
 
     fn choices(&self) -> impl Iterator<Item = (&str, &Question)> {
-        self.questions.iter().filter(|(_, question)| question.options().len() > 1)
+        self.request.questions().iter().filter(|(_, question)| question.options().len() > 1)
     }
 
     fn reversed(&self) -> Questions {
@@ -48,7 +53,7 @@ impl Case {
                 question.options().iter().rev().cloned(),
             )
         };
-        let each = self.questions.iter();
+        let each = self.request.questions().iter();
         each.map(|(id, asked)| {
             (id, if asked.options().is_empty() { asked.clone() } else { reversed(asked) })
         })
@@ -161,9 +166,10 @@ impl Evaluation {
     /// Asks one case, and blocks for it.
     pub fn run(&mut self, case: &Case) {
         self.report.cases += 1;
-        let decided = self.ask(case, case.questions.clone());
+        let decided = self.ask(case, case.request.questions().clone());
         for (id, right) in &case.right {
-            case.questions
+            case.request
+                .questions()
                 .get(id)
                 .into_iter()
                 .for_each(|question| self.mark(case, (id, question), right, &decided));
@@ -190,9 +196,8 @@ impl Evaluation {
     fn ask(&mut self, case: &Case, questions: Questions) -> Decided {
         self.engine.wait_for_rate_guard();
         let started = Instant::now();
-        let decided = self
-            .engine
-            .decide(Untyped::from(Request::new(case.state.clone(), questions)).with(self.rules));
+        let decision = Untyped::from(case.request.clone().asking(questions)).or(case.floor.clone());
+        let decided = self.engine.decide_as(case.agent.clone(), decision.with(self.rules));
         self.times.extend((decided.by != By::Floor).then(|| started.elapsed()));
         self.cost += decided.call.as_ref().map_or(Usd::ZERO, |call| call.cost.usd());
         decided

@@ -20,6 +20,7 @@ mod kinds;
 mod routes;
 mod runner;
 mod simulated;
+pub mod teach;
 mod worker;
 
 pub use config::{Config, hosting};
@@ -28,10 +29,13 @@ pub use error::Error;
 #[cfg(feature = "chat")]
 pub use kinds::chat;
 pub use kinds::{director, goals, guides};
-pub use playcall_core::answer::{By, CallReport, Decided, How, Pick, Picks, Probabilities, Why};
+pub use playcall_core::answer::{
+    By, CallReport, Decided, How, Pick, Picks, Probabilities, Rule, Why,
+};
 pub use playcall_core::decision::{
     Amended, Choose, Decision, Priority, Rules, Untyped, Use, WithRules,
 };
+pub use playcall_core::force::Force;
 pub use playcall_core::guard::{Spending, Unit};
 pub use playcall_core::money::Usd;
 pub use playcall_core::options;
@@ -44,6 +48,7 @@ pub use playcall_core::request::{
 pub use playcall_core::sanitize::Sanitizer;
 pub use playcall_core::scope::{Pace, Totals};
 pub use playcall_core::shares::Shares;
+pub use playcall_core::understudy::{Contribution, Explanation, Unexplained};
 pub use playcall_kinds::{Problem, Seat, Severity, words};
 pub use serde_json::{Value, json};
 pub use simulated::SimulatedModel;
@@ -58,9 +63,16 @@ pub mod provider {
 /// A tiny model that learns a teacher's decisions. [`Config::lessons`] starts training one.
 pub mod understudy {
     pub use playcall_understudy::{
-        BadFile, HeldOut, Importance, Lessons, NothingToLearn, QuestionReport, Report, Skipped,
-        Understudy,
+        BadFile, Change, Corrected, CorrectedCase, Corrector, HeldOut, Importance, Lessons,
+        NothingToLearn, QuestionReport, Report, Rewording, Skipped, Understudy,
     };
+}
+
+/// Searching history, for tools. [`Config::history_log`] gives a game's.
+pub mod history {
+    pub use playcall_core::decision::Row;
+    pub use playcall_core::record::{Filter, WantedPick};
+    pub use playcall_store::history::{ForceFolder, Log, Page, Place, Search, Torn};
 }
 
 /// A fake HTTP provider on loopback, for tests. It needs the Cargo feature `mock`.

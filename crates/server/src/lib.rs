@@ -1,4 +1,4 @@
-//! Playcall's server: rooms for browser games, a System One gateway, the owner's office, and MCP.
+//! Playcall's server: rooms for browser games, a System One gateway, the owner's office and inspector, and MCP.
 //!
 //! `playcall serve` runs it. To run it inside your own program, make a [`Server`], add your routes
 //! to its [`router`](Server::router), and take a seat with [`connect`](Server::connect).
@@ -12,12 +12,14 @@ mod http;
 #[doc(hidden)]
 pub mod mcp;
 mod office;
+mod pages;
 mod passes;
 mod quota;
 mod rooms;
 mod secret;
 mod server;
 mod settings;
+mod viewer;
 
 pub use games::BuiltInGame;
 #[doc(hidden)]
@@ -26,6 +28,7 @@ pub use http::Refusal;
 pub use rooms::Connection;
 pub use server::Server;
 pub use settings::Settings;
+pub use viewer::Inspection;
 
 fn utc_ms() -> u64 {
     std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64

@@ -15,8 +15,8 @@ use tokio::sync::Mutex;
 
 use crate::agent::{Remote, Sit, Sitting};
 use crate::games::Files;
-use crate::http::Refusal;
-use crate::office::{self, blocking};
+use crate::http::{Refusal, blocking};
+use crate::office;
 
 /// Serves the tools on standard input and output, until the client hangs up or `stop` completes.
 /// With `remote`, history, spending and trials are that server's and not this computer's.

@@ -19,7 +19,8 @@ use crate::http::{self, Access, Address, Refusal};
 use crate::office::{Controls, Journal};
 use crate::passes::Passes;
 use crate::rooms::{Connection, Rooms};
-use crate::{Settings, gateway, office, rooms};
+use crate::viewer::Viewer;
+use crate::{Settings, gateway, office, pages, rooms, viewer};
 
 /// How long requests in flight get to finish once the server is told to stop.
 const LAST_CALL: Duration = Duration::from_secs(5);
@@ -36,6 +37,7 @@ pub(crate) struct Shared {
     pub(crate) rooms: Rooms,
     pub(crate) gateway: Gateway,
     pub(crate) passes: Passes,
+    pub(crate) viewer: Viewer,
     pub(crate) journal: Arc<Journal>,
     pub(crate) controls: watch::Sender<Controls>,
     pub(crate) started: Instant,
@@ -61,6 +63,7 @@ impl Server {
 
         let games = Games::load(&config, &settings.games, |problem| tracing::warn!("{problem}"))
             .map_err(Error::Config)?;
+        let viewer = Viewer::new(settings.inspection.clone(), &config);
         let access = Access::new(settings, listen, config.server()).map_err(Error::Config)?;
         let journal = Arc::<Journal>::default();
         let watcher = journal.clone();
@@ -77,6 +80,7 @@ impl Server {
             config,
             access,
             games,
+            viewer,
             journal,
             listen,
         })))
@@ -110,17 +114,34 @@ impl Server {
 
     /// The path of the office, with the owner's token if the server made that itself.
     pub fn office_path(&self) -> String {
+        self.path_with_token("/office")
+    }
+
+    /// The same for the page of [`inspector_router`](Self::inspector_router).
+    pub fn inspector_path(&self) -> String {
+        self.path_with_token("/")
+    }
+
+    fn path_with_token(&self, path: &str) -> String {
         let token = self.0.access.made_token.as_ref();
-        format!("/office{}", token.map_or(String::new(), |token| format!("?token={token}")))
+        format!("{path}{}", token.map_or(String::new(), |token| format!("?token={token}")))
     }
 
     /// Every route. Run it with [`serve`](Self::serve), or with axum's connect info.
     pub fn router(&self) -> Router {
-        Router::new()
-            .route("/healthz", get(health))
-            .merge(rooms::routes())
-            .merge(gateway::routes())
-            .merge(office::routes(&self.0))
+        let routes = Router::new().route("/healthz", get(health));
+        self.guarded(
+            routes.merge(rooms::routes()).merge(gateway::routes()).merge(office::routes(&self.0)),
+        )
+    }
+
+    /// The inspector alone, with no rooms, gateway or office. `playcall inspect` serves this.
+    pub fn inspector_router(&self) -> Router {
+        self.guarded(pages::routes("/", pages::INSPECTOR).merge(viewer::routes(&self.0)))
+    }
+
+    fn guarded(&self, routes: Router<Arc<Shared>>) -> Router {
+        routes
             .fallback(async || Refusal::not_found("there is no such route"))
             .layer(middleware::from_fn_with_state(self.0.clone(), http::keep_out_other_sites))
             .with_state(self.0.clone())

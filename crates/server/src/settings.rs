@@ -1,6 +1,6 @@
 use std::net::SocketAddr;
 
-use crate::BuiltInGame;
+use crate::{BuiltInGame, Inspection};
 
 /// What a server needs beside the config file.
 #[derive(Clone, Default)]
@@ -10,6 +10,7 @@ pub struct Settings {
     pub(crate) owner_token: Option<String>,
     pub(crate) client_keys: Vec<String>,
     pub(crate) games: Vec<BuiltInGame>,
+    pub(crate) inspection: Inspection,
 }
 
 impl Settings {
@@ -35,6 +36,11 @@ impl Settings {
     pub fn game(mut self, game: BuiltInGame) -> Self {
         self.games.push(game);
         self
+    }
+
+    /// Sets what the office and the inspector show, and where their corrections go.
+    pub fn inspection(self, inspection: Inspection) -> Self {
+        Self { inspection, ..self }
     }
 
     /// Sets the owner's token. With none, a server on loopback makes one.

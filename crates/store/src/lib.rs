@@ -3,7 +3,7 @@
 //! This crate is stable only through the re-exports of `playcall`.
 
 pub mod frames;
-mod history;
+pub mod history;
 pub mod ledger;
 pub mod recording;
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::thread;
 
 use playcall_core::record::Record;
+use playcall_store::history::{Page, Search};
 use playcall_store::{HistoryFile, Line};
 
 /// A line as version 1 writes it.
@@ -73,4 +74,35 @@ fn a_rotation_that_fails_deletes_nothing_and_lines_go_on_into_the_present_file()
     append(&file, 1..50);
     assert_eq!(numbers(&file, 100), [vec![0], Vec::from_iter(0..50)].concat());
     assert!(folder.path().join("history.jsonl.3/keepsakes").is_dir());
+}
+
+fn found(page: &Page) -> Vec<u64> {
+    page.records.iter().map(|record| record.n).collect()
+}
+
+#[test]
+fn a_search_goes_on_where_it_stopped_and_finds_what_is_new_across_rotations() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = HistoryFile::new(folder.path().join("history.jsonl")).rotating_at(2500);
+    append(&file, 0..15);
+    let search = |search: Search| file.log().search(&search).unwrap();
+    let first = search(Search::new().most(4));
+    assert_eq!(found(&first), [14, 13, 12, 11]);
+
+    append(&file, 15..27);
+    let older = search(Search::new().before(first.rest.unwrap()));
+    assert_eq!((found(&older), older.rest), (Vec::from_iter((0..11).rev()), None));
+    assert_eq!(found(&search(Search::new().after(first.ends))), Vec::from_iter((15..27).rev()));
+}
+
+#[test]
+fn a_line_that_is_being_written_is_found_once_it_is_whole_and_a_torn_one_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = HistoryFile::new(folder.path().join("history.jsonl"));
+    let long = LINE.replace(r#""n":0"#, &format!(r#""n":7,"detail":"{}""#, "x".repeat(900_000)));
+    fs::write(file.path(), format!("{LINE}\n{}", &long[..500_000])).unwrap();
+    let early = file.log().search(&Search::new()).unwrap();
+    assert_eq!((found(&early), early.torn.map(|torn| torn.line)), (vec![0], Some(2)));
+    fs::write(file.path(), format!("{LINE}\n{long}\n")).unwrap();
+    assert_eq!(found(&file.log().search(&Search::new().after(early.ends)).unwrap()), [7]);
 }

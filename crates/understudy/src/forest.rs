@@ -17,7 +17,23 @@ pub(crate) enum Node {
         column: u16,
         above: f32,
         low: u8,
+        /// Of the rows that it was grown on, how many went to the second. Only explaining reads it.
+        high_share: Share,
     },
+}
+
+/// A share from 0 to 1, in one byte.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Share(u8);
+
+impl Share {
+    pub(crate) fn of(part: usize, whole: usize) -> Self {
+        Self(((part * 255 + whole / 2) / whole.max(1)) as u8)
+    }
+
+    pub(crate) fn get(self) -> f64 {
+        f64::from(self.0) / 255.0
+    }
 }
 
 /// Its root comes first.
@@ -53,7 +69,7 @@ impl From<Vec<Tree>> for Forest {
             roots.push(root as u32);
             steps.extend(tree.iter().zip(root..).map(|(node, at)| match *node {
                 Node::Leaf(value) => leaf(at, value),
-                Node::Split { column, above, low } => Step {
+                Node::Split { column, above, low, .. } => Step {
                     above,
                     column: column.into(),
                     low: root as u32 + u32::from(low),
@@ -93,9 +109,8 @@ pub(crate) fn renumber(trees: &mut [Tree], places: &BTreeMap<u16, u16>) {
 }
 
 impl Forest {
-    #[cfg(feature = "practice")]
-    pub(crate) fn len(&self) -> usize {
-        self.trees.len()
+    pub(crate) fn trees(&self) -> &[Tree] {
+        &self.trees
     }
 
     /// Whether every walk of a row this wide stays within its tree.

@@ -1,4 +1,4 @@
-//! What an understudy has learned of one question by playing: corrections to the script's pick.
+//! What an understudy has learned of one question by playing: when to leave the script's pick.
 
 use playcall_core::episode::Only;
 use serde::{Deserialize, Serialize};
@@ -24,10 +24,8 @@ pub(crate) struct Practised {
 
 impl Practised {
     pub(crate) fn is_sound(&self) -> bool {
-        let Columns { layout, names } = &self.columns;
-        self.forest.is_sound(layout.width())
-            && layout.is_sound()
-            && names.len() == layout.read.len() + layout.derived.len()
+        self.forest.is_sound(self.columns.layout.width())
+            && self.columns.is_sound()
             && (0.0..1e6).contains(&self.lean)
     }
 

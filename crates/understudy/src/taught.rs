@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use playcall_core::request::{Question, Reading};
 use serde::{Deserialize, Serialize};
 
-use crate::features::{Layout, MISSING, Outcome, Subject};
+use crate::features::{Columns, MISSING, Outcome, Subject};
 use crate::forest::Forest;
+use crate::linear::Linear;
+use crate::vocabulary::Vocabulary;
 use crate::wording;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -15,9 +17,13 @@ pub(crate) struct Taught {
     pub(crate) wording: u64,
     /// The hashes of a choice's options, unless they change from ask to ask.
     pub(crate) options: Option<BTreeSet<u64>>,
-    pub(crate) layout: Layout,
+    /// With no names, if it is from a file of version 1.
+    pub(crate) columns: Columns,
     /// The columns that it never saw empty. Without one, the state has changed shape.
     pub(crate) required: Vec<u16>,
+    pub(crate) vocabulary: Vocabulary,
+    /// An outcome's score is the sum of what these two give it.
+    pub(crate) linear: Linear,
     pub(crate) scorer: Scorer,
     pub(crate) temperature: f32,
     /// The lead over the runner-up from which it agreed 95% of the time on held-out rows.
@@ -36,15 +42,27 @@ pub(crate) struct Answer {
     pub(crate) is_sure: bool,
 }
 
+impl Scorer {
+    pub(crate) fn forest_for(&self, outcome: &Outcome) -> Option<&Forest> {
+        match self {
+            Self::Shared(forest) => Some(forest),
+            Self::ById(forests) => forests.get(&*outcome.id),
+        }
+    }
+}
+
 impl Taught {
     pub(crate) fn is_sound(&self) -> bool {
-        let width = self.layout.width();
+        let Columns { layout, names } = &self.columns;
+        let width = layout.width();
         let forests_are_sound = match &self.scorer {
             Scorer::Shared(forest) => forest.is_sound(width),
             Scorer::ById(forests) => forests.values().all(|forest| forest.is_sound(width)),
         };
         forests_are_sound
-            && self.layout.is_sound()
+            && self.linear.is_sound(width)
+            && layout.is_sound()
+            && (names.is_empty() || self.columns.is_sound())
             && self.required.iter().all(|column| usize::from(*column) < width)
             && (0.01..100.0).contains(&self.temperature)
     }
@@ -58,19 +76,21 @@ impl Taught {
             return Err(id.clone());
         }
         let subject = Subject::new(reading, question);
-        let (outcomes, table) = (&subject.outcomes, self.layout.table(&subject));
-        let score = |(outcome, row): (&Outcome, _)| match &self.scorer {
-            Scorer::Shared(forest) => Ok(forest.score(row)),
-            Scorer::ById(forests) => {
-                Ok(forests.get(&*outcome.id).ok_or_else(|| outcome.id.to_string())?.score(row))
-            }
+        let (outcomes, mut knows_the_words) = (&subject.outcomes, true);
+        let table = self.columns.layout.table_hearing(&subject, |field, text| {
+            knows_the_words &= !self.vocabulary.is_strange(field, text);
+        });
+        let score = |(outcome, row): (&Outcome, _)| match self.scorer.forest_for(outcome) {
+            Some(forest) => Ok(self.linear.score(row) + forest.score(row)),
+            None => Err(outcome.id.to_string()),
         };
         let scores: Vec<f32> =
             outcomes.iter().zip(table.rows()).map(score).collect::<Result<_, String>>()?;
         let probabilities = softmax(&scores, self.temperature);
-        let is_familiar = table
-            .rows()
-            .all(|row| self.required.iter().all(|column| row[usize::from(*column)] != MISSING));
+        let is_familiar = knows_the_words
+            && table
+                .rows()
+                .all(|row| self.required.iter().all(|column| row[usize::from(*column)] != MISSING));
         let is_sure =
             is_familiar && self.sure_from.is_some_and(|least| lead(&probabilities) >= least);
         Ok(Answer { probabilities, is_sure })

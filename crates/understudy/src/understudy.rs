@@ -2,17 +2,21 @@ use std::fmt;
 use std::sync::Arc;
 
 use playcall_core::answer::likeliest;
+use playcall_core::decision::{Decision, Untyped};
 use playcall_core::episode::Only;
 use playcall_core::provider::{Call, Failure, Profile, Provider};
 use playcall_core::request::{Question, Questions, Reading};
-use playcall_core::understudy::{Correction, Guess, Guesser, Picking, Situation};
+use playcall_core::understudy::{
+    Account, Advice, Contribution, Guess, Guesser, Picking, Situation,
+};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::features::Subject;
+use crate::corrections::{self, Correction};
+use crate::features::{Subject, outcomes};
 use crate::file::{self, BadFile, Contents, Plays};
-use crate::practised::{Practised, unpractised};
-use crate::taught::Answer;
-use crate::wording;
+use crate::practised::{LEAN, Practised, unpractised};
+use crate::taught::{Answer, Taught};
+use crate::{explain, wording};
 
 /// A trained or practised understudy. Clones share it.
 ///
@@ -20,7 +24,16 @@ use crate::wording;
 #[derive(Clone)]
 pub struct Understudy {
     pub(crate) contents: Arc<Contents>,
+    /// As they came, since its name is their hash, and an older version's are not written again.
+    bytes: Arc<[u8]>,
     name: Arc<str>,
+}
+
+/// What its probabilities for a question come from, before any correction.
+enum Basis<'a> {
+    Taught(&'a Taught, Answer),
+    /// A lean to the answer at this place, and whatever has been practised.
+    Lean(usize, Option<&'a Practised>, Picking),
 }
 
 impl Understudy {
@@ -31,6 +44,7 @@ impl Understudy {
     fn named(bytes: &[u8], contents: Contents) -> Self {
         Self {
             contents: contents.into(),
+            bytes: bytes.into(),
             name: format!("understudy-{:08x}", xxh3_64(bytes) >> 32).into(),
         }
     }
@@ -42,10 +56,20 @@ impl Understudy {
 
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        file::write(&self.contents)
+        self.bytes.to_vec()
     }
 
-    fn taught(&self, id: &str, question: &Question, reading: &Reading) -> Result<Answer, String> {
+    /// What history calls it, as a record's `model`. It is made from the file's contents.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn taught(
+        &self,
+        id: &str,
+        question: &Question,
+        reading: &Reading,
+    ) -> Result<(&Taught, Answer), String> {
         let wording = wording::of_question(id, question);
         let Some(taught) = self.contents.taught.iter().find(|taught| taught.wording == wording)
         else {
@@ -56,13 +80,15 @@ impl Understudy {
                 "{id}: the option {option:?} is new to the understudy, or its wording has changed"
             )
         };
-        taught.answer(question, reading).map_err(unknown)
+        Ok((taught, taught.answer(question, reading).map_err(unknown)?))
     }
 
     fn why_unknown(&self, id: &str, wording: u64) -> String {
-        let Contents { taught, practised, .. } = &*self.contents;
+        let Contents { taught, practised, corrections, .. } = &*self.contents;
         if practised.iter().any(|known| known.wording == wording) {
             format!("{id}: the understudy practised this only for other agents or another kind")
+        } else if corrections.iter().any(|known| known.wording == wording) {
+            format!("{id}: the understudy has only corrections for this, and none applies here")
         } else if taught.iter().any(|known| known.id == id)
             || practised.iter().any(|known| known.id == id)
         {
@@ -74,10 +100,23 @@ impl Understudy {
 
     fn practised(&self, situation: &Situation) -> Option<&Practised> {
         let wording = wording::of_question(situation.id, situation.question);
-        let fits = |practised: &&Practised| {
-            practised.wording == wording && Only::any_holds(&practised.only, situation)
-        };
-        self.contents.practised.iter().find(fits)
+        // A request in a file has no kind, so its wording must do.
+        let may_be_its_kind =
+            |part: &Only| matches!(part, Only::Named(_)) && situation.kind == Untyped::KIND;
+        let known = || self.contents.practised.iter().filter(|known| known.wording == wording);
+        let exact = known().find(|known| Only::any_holds(&known.only, situation));
+        exact.or_else(|| known().find(|known| known.only.iter().any(may_be_its_kind)))
+    }
+
+    fn correction(
+        &self,
+        id: &str,
+        question: &Question,
+        reading: &Reading,
+    ) -> Option<(&Correction, Vec<usize>)> {
+        let mut all = self.contents.corrections.iter();
+        all.find(|known| known.wording == wording::of_question(id, question))?
+            .applying(reading, question)
     }
 
     /// What a teacher taught it takes the script's place, as the pick to start from.
@@ -86,30 +125,98 @@ impl Understudy {
             return script;
         }
         let taught = self.taught(id, question, reading);
-        taught.map_or(script, |answer| likeliest(&answer.probabilities))
+        taught.map_or(script, |(_, answer)| likeliest(&answer.probabilities))
     }
 
-    fn correction(
-        &self,
-        situation: &Situation,
-        practised: Option<&Practised>,
-        leans_to: usize,
-        picking: Picking,
-    ) -> Correction {
-        let subject = Subject::new(situation.reading, situation.question).beside_script(leans_to);
-        let probabilities = match practised {
-            Some(practised) => practised.probabilities(&subject),
-            None => unpractised(&subject),
+    fn basis(&self, situation: &Situation) -> Result<Basis<'_>, String> {
+        let Situation { id, question, reading, script, .. } = *situation;
+        let learned = match (self.contents.plays, self.practised(situation)) {
+            (Some(Plays::Script), Some(_)) => Ok(Basis::Lean(script, None, Picking::Script)),
+            (Some(Plays::Script), None) => {
+                Err(self.why_unknown(id, wording::of_question(id, question)))
+            }
+            (Some(Plays::Highest), practised @ Some(_)) => {
+                Ok(Basis::Lean(self.start(situation), practised, Picking::Highest))
+            }
+            (Some(Plays::Drawn), practised @ Some(_)) => {
+                Ok(Basis::Lean(self.start(situation), practised, Picking::Drawn))
+            }
+            _ => self
+                .taught(id, question, reading)
+                .map(|(taught, answer)| Basis::Taught(taught, answer)),
         };
-        let (model, skill) = (self.name.clone(), self.contents.skill);
-        Correction { model, probabilities, leans_to, picking, skill }
+        match learned {
+            Err(_) if self.correction(id, question, reading).is_some() => {
+                Ok(Basis::Lean(script, None, Picking::Highest))
+            }
+            learned => learned,
+        }
+    }
+
+    fn advice(&self, situation: &Situation, basis: &Basis) -> Advice {
+        let model = self.name.clone();
+        match *basis {
+            Basis::Taught(_, Answer { ref probabilities, .. }) => Advice {
+                model,
+                probabilities: probabilities.clone(),
+                leans_to: situation.script,
+                picking: Picking::AsAModel,
+                skill: None,
+            },
+            Basis::Lean(leans_to, practised, picking) => {
+                let subject =
+                    Subject::new(situation.reading, situation.question).beside_script(leans_to);
+                let probabilities = match practised {
+                    Some(practised) => practised.probabilities(&subject),
+                    None => unpractised(&subject),
+                };
+                Advice { model, probabilities, leans_to, picking, skill: self.contents.skill }
+            }
+        }
+    }
+
+    fn corrected(&self, situation: &Situation, mut advice: Advice) -> Advice {
+        if let Some((_, right)) =
+            self.correction(situation.id, situation.question, situation.reading)
+        {
+            corrections::raise(&mut advice.probabilities, &right);
+            advice.picking = Picking::Highest;
+        }
+        advice
+    }
+
+    fn contributions(
+        situation: &Situation,
+        basis: &Basis,
+        rivals: explain::Rivals,
+    ) -> Vec<Contribution> {
+        let subject = Subject::new(situation.reading, situation.question);
+        match *basis {
+            Basis::Taught(taught, _) => explain::of_taught(taught, &subject, rivals),
+            Basis::Lean(place, practised, _) => {
+                let name = match place == situation.script {
+                    true => "the lean to the floor",
+                    false => "the lean to what it was taught",
+                };
+                let lean = practised.map_or(LEAN, |practised| practised.lean);
+                let mut all = Vec::from_iter(explain::of_lean(name, lean, place, rivals));
+                if let Some(practised) = practised {
+                    all.extend(explain::of_practised(
+                        practised,
+                        &subject.beside_script(place),
+                        rivals,
+                    ));
+                }
+                all
+            }
+        }
     }
 }
 
 /// The probabilities that a learner draws from. A question that is new to it starts as the script.
-pub fn while_learning(learner: &Understudy, situation: &Situation) -> Correction {
-    let practised = learner.practised(situation);
-    learner.correction(situation, practised, learner.start(situation), Picking::Drawn)
+pub fn while_learning(learner: &Understudy, situation: &Situation) -> Advice {
+    let basis = Basis::Lean(learner.start(situation), learner.practised(situation), Picking::Drawn);
+    learner.corrected(situation, learner.advice(situation, &basis))
 }
 
 impl Guesser for Understudy {
@@ -121,9 +228,20 @@ impl Guesser for Understudy {
             if self.contents.practised.iter().any(is_it) {
                 continue;
             }
-            match self.taught(id, question, reading) {
-                Ok(Answer { probabilities, is_sure }) => guess.answer(id, probabilities, is_sure),
-                Err(cause) => guess.abstain(cause),
+            let taught = self.taught(id, question, reading).map(|(_, answer)| answer);
+            match (taught, self.correction(id, question, reading)) {
+                (taught, Some((_, right))) => {
+                    let count = outcomes(question).len();
+                    let even = || vec![1.0 / count as f64; count];
+                    let mut probabilities =
+                        taught.map_or_else(|_| even(), |answer| answer.probabilities);
+                    corrections::raise(&mut probabilities, &right);
+                    guess.answer(id, probabilities, true);
+                }
+                (Ok(Answer { probabilities, is_sure }), None) => {
+                    guess.answer(id, probabilities, is_sure)
+                }
+                (Err(cause), None) => guess.abstain(cause),
             }
         }
         guess
@@ -133,26 +251,35 @@ impl Guesser for Understudy {
         self.contents.plays.is_some()
     }
 
-    fn correct(&self, situation: &Situation) -> Result<Correction, String> {
-        let Situation { id, question, reading, script, .. } = *situation;
-        let practised = self.practised(situation);
-        let picking = match (self.contents.plays, practised) {
-            (Some(Plays::Script), Some(_)) => {
-                return Ok(self.correction(situation, None, script, Picking::Script));
-            }
-            (Some(Plays::Script), None) => {
-                return Err(self.why_unknown(id, wording::of_question(id, question)));
-            }
-            (Some(Plays::Highest), Some(_)) => Picking::Highest,
-            (Some(Plays::Drawn), Some(_)) => Picking::Drawn,
-            _ => {
-                let Answer { probabilities, .. } = self.taught(id, question, reading)?;
-                let (model, picking) = (self.name.clone(), Picking::AsAModel);
-                let leans_to = script;
-                return Ok(Correction { model, probabilities, leans_to, picking, skill: None });
-            }
+    fn advise(&self, situation: &Situation) -> Result<Advice, String> {
+        Ok(self.corrected(situation, self.advice(situation, &self.basis(situation)?)))
+    }
+
+    fn explain(&self, situation: &Situation) -> Result<Account, String> {
+        let basis = self.basis(situation)?;
+        let learned = self.advice(situation, &basis);
+        let Advice { model, probabilities, .. } = self.corrected(situation, learned.clone());
+        let mut order = Vec::from_iter(0..probabilities.len());
+        order.sort_by(|a, b| probabilities[*b].total_cmp(&probabilities[*a]));
+        let [favourite, runner_up, ..] = order[..] else {
+            return Err(format!("{}: it has only one answer", situation.id));
         };
-        Ok(self.correction(situation, practised, self.start(situation), picking))
+
+        let mut because = Self::contributions(situation, &basis, [favourite, runner_up]);
+        let correction = self.correction(situation.id, situation.question, situation.reading);
+        if let Some((correction, _)) = correction.filter(|_| learned.probabilities != probabilities)
+        {
+            let lead = libm::log(
+                probabilities[favourite] / probabilities[runner_up].max(f64::MIN_POSITIVE),
+            );
+            let rest = lead - because.iter().map(|each| each.weight).sum::<f64>();
+            because.push(Contribution::built_in(
+                format!("the correction {:?}", correction.name),
+                rest,
+            ));
+        }
+        because.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        Ok(Account { model, probabilities, favourite, runner_up, because })
     }
 }
 

@@ -4,8 +4,9 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use playcall::goals::{Goal, GoalStyle};
 use playcall::understudy::Understudy;
-use playcall::{By, Decision, Engine, Picks, Question, Questions, Rules, Untyped, json};
+use playcall::{By, Config, Decision, Engine, Picks, Question, Questions, Rules, Untyped, json};
 use playcall_practice::compare::Report;
 use playcall_practice::practice::{Outcome, Progress, Verdict};
 use playcall_practice::{Compare, Error, Fault, Game, Practice, Stop};
@@ -194,4 +195,39 @@ fn a_request_to_stop_keeps_the_best_so_far() {
     });
     let outcome = outcome.unwrap();
     assert!(outcome.verdict == Verdict::Better && outcome.episodes < 10_000, "{outcome:?}");
+}
+
+#[test]
+fn a_practised_file_explains_itself_and_a_correction_to_it_survives_more_practice() {
+    let doors = |prizes: [u64; 2]| {
+        let door = |at: usize| {
+            Goal::new(at, at as f64, "Open a door").facts(&json!({"prize": prizes[at]}))
+        };
+        GoalStyle::new("Which door?").choice("a room", [0, 1].map(door))
+    };
+    let played = |understudy: Understudy| {
+        let engine = Engine::simulated(understudy).unwrap();
+        (0..100).for_each(|n| _ = engine.decide(doors([n / 10, n % 10])));
+        engine
+    };
+    let first = understudy(&run(&of(600), "doors"));
+    let engine = played(first.clone());
+    let explanation = engine.explain(&doors([0, 9])).unwrap();
+    let (because, lead) = (&explanation.because["next"], explanation.leads["next"]);
+    assert!(because[0].feature.contains("prize") && explanation.picks.choice("next") == Some("B"));
+    assert!(because.iter().any(|row| row.feature == "the lean to the floor" && row.weight < 0.0));
+    let [a, b] = ["A", "B"].map(|letter| explanation.p.get("next", letter).unwrap());
+    assert!((b / lead.exp() - a).abs() < 0.0011);
+
+    // The designer wants this one great prize left alone, whatever the score says.
+    let mut corrector = Config::shipped().lessons().correcting(Some(first));
+    let mut rows = Vec::from_iter(engine.history().iter().map(|record| json!(record)));
+    rows[9]["expect"] = json!({"next": "A"});
+    rows.iter().for_each(|row| corrector.add(row).unwrap());
+    let from = Some(corrector.finish().unwrap().0);
+    let engine = played(understudy(&run(&Practice { from, ..of(600) }, "doors")));
+    assert_eq!(
+        [[0, 9], [5, 9]].map(|prizes| engine.decide(doors(prizes)).answer),
+        [Some(0), Some(1)]
+    );
 }

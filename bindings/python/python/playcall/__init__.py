@@ -2,7 +2,8 @@
 
 from ._engine import Engine, Replay, Status, Totals
 from ._episode import Episode
-from ._goals import Chooser, Goal, GoalResult
+from ._explanation import Contribution, Explanation
+from ._goals import Chooser, Goal, GoalExplanation, GoalResult
 from ._guides import Act, Button, Guides, Order
 from ._native import ConfigError
 from ._questions import Rules, choice, score, yes_no
@@ -13,9 +14,12 @@ __all__ = [
     "Button",
     "Chooser",
     "ConfigError",
+    "Contribution",
     "Engine",
     "Episode",
+    "Explanation",
     "Goal",
+    "GoalExplanation",
     "GoalResult",
     "Guides",
     "Order",

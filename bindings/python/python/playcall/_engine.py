@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._episode import Episode
+from ._explanation import Explanation, read_explanation
 from ._json import build, dumps, listed
 from ._questions import Question, Rules
 from ._ticket import Result, Ticket
@@ -173,6 +174,21 @@ class Engine:
         result = self._native.decide(dumps(state), request)
         log_warnings()
         return _read_result(json.loads(result))
+
+    def explain(
+        self,
+        state: object,
+        questions: Mapping[str, Question],
+        floor: Mapping[str, object] | None = None,
+        *,
+        facts: object = None,
+        agent: str | None = None,
+    ) -> Explanation:
+        """Says why the understudy favours what it does. Raises ConfigError if there is none."""
+        explained = self._native.explain(
+            dumps(state), _request(questions, floor, None, facts, agent)
+        )
+        return read_explanation(Explanation, json.loads(explained))
 
     def status(self) -> Status:
         """How the model stands, for a loading screen."""

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from ._engine import Engine, log_warnings
+from ._explanation import Explanation, read_explanation
 from ._json import build, dumps
 from ._questions import Rules
 from ._ticket import Result, Ticket
@@ -37,6 +38,14 @@ class GoalResult(Result):
     """One of the goals given; None only if none can be reached."""
     offered: list[Goal]
     """The shortlist, cheapest first, which is the order of `p["next"]`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GoalExplanation(Explanation):
+    """Why an understudy favours a goal. The question is "next", and its options are letters."""
+
+    offered: list[Goal]
+    """The goals that A, B and so on stand for."""
 
 
 def _read(goals: list[Goal], result: dict[str, Any]) -> GoalResult:
@@ -98,6 +107,21 @@ class Chooser:
         result = self._engine._native.decide(dumps(state), self._request(listed, facts, agent))
         log_warnings()
         return _read(listed, json.loads(result))
+
+    def explain(
+        self,
+        state: object,
+        goals: Iterable[Goal],
+        *,
+        facts: object = None,
+        agent: str | None = None,
+    ) -> GoalExplanation:
+        """Says why the understudy favours the goal that it does."""
+        listed = list(goals)
+        request = self._request(listed, facts, agent)
+        fields = json.loads(self._engine._native.explain(dumps(state), request))
+        offered = [listed[at] for at in fields["offered"]]
+        return read_explanation(GoalExplanation, fields | {"offered": offered})
 
     def _request(self, goals: list[Goal], facts: object, agent: str | None) -> str:
         return dumps({**self._style, "goals": goals, "facts": facts, "agent": agent})

@@ -16,7 +16,7 @@ class Result:
     """A legal pick for every question, with who decided and why."""
 
     by: str
-    """ai, local, understudy or floor."""
+    """ai, local, understudy, floor or forced."""
     how: str
     """asked, reused, no-question, throttled, default or replayed."""
     why: str | None = None

@@ -7,7 +7,7 @@ use playcall_server::{GameFile, Server};
 
 use crate::args::Common;
 use crate::failure::Failure;
-use crate::game::{self, Finding};
+use crate::game::{self, Finding, Warned};
 use crate::input::Input;
 use crate::show::{Output, plain};
 
@@ -147,6 +147,7 @@ impl Report {
             }
             _ => {
                 let (mut largest, found_before) = (None::<Estimate>, self.findings.len());
+                let mut warned = Warned::default();
                 for document in input.documents() {
                     if self.findings.len() - found_before >= MOST_FINDINGS_IN_A_FILE {
                         return Err(input.bad(format!(
@@ -158,12 +159,12 @@ impl Report {
                         continue;
                     };
                     let found = self.checker.request(&document.value, asks_per_hour);
-                    self.findings.extend(
-                        found
-                            .problems
-                            .iter()
-                            .map(|problem| Finding::within(&input.name, &document, problem)),
-                    );
+                    for problem in &found.problems {
+                        warned.add(
+                            Finding::within(&input.name, &document, problem),
+                            &mut self.findings,
+                        );
+                    }
                     let estimates = largest.into_iter().chain(found.estimate);
                     largest = estimates.max_by_key(|estimate| estimate.input_tokens);
                 }
@@ -177,7 +178,11 @@ impl Report {
         Ok(())
     }
 
-    fn print(self, output: &mut Output) -> Result<(), Failure> {
+    fn print(mut self, output: &mut Output) -> Result<(), Failure> {
+        let mut warned = Warned::default();
+        for finding in std::mem::take(&mut self.findings) {
+            warned.add(finding, &mut self.findings);
+        }
         for finding in &self.findings {
             let severity = if finding.is_error() { "error" } else { "warning" };
             output.print(finding, || plain(&format!("{severity}: {finding}")))?;

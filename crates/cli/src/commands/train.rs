@@ -1,14 +1,17 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use playcall::understudy::{Lessons, QuestionReport, Report};
-use playcall::{Config, input, json};
+use playcall::understudy::{
+    Change, Corrected, CorrectedCase, Lessons, QuestionReport, Report, Skipped,
+};
+use playcall::{Config, json};
 
 use crate::failure::Failure;
-use crate::input::Input;
+use crate::logs;
 use crate::show::{self, Output, percent, plain};
-use crate::understudy_file::Destination;
+use crate::understudy_file::{self, Destination};
 
+const CHANGES_SHOWN: usize = 5;
 const PROGRESS_STEPS: u64 = 100;
 
 #[derive(clap::Args)]
@@ -22,18 +25,42 @@ pub struct Args {
     /// The seed, which chooses the held-out runs and each tree's features
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Learn the script's own picks, in place of a model's answers
+    #[arg(long, conflicts_with = "from")]
+    from_floor: bool,
+    /// Correct this understudy with the cases, in place of training a new one; "none" is the script.
+    /// If the files hold no history, yours is read too
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Only this game's rows
+    #[arg(long, value_name = "G")]
+    game: Option<String>,
+    /// Only this kind of decision
+    #[arg(long, value_name = "K")]
+    kind: Option<String>,
+    /// Only the question with this id
+    #[arg(long, value_name = "Q")]
+    question: Option<String>,
 }
 
 pub fn run(args: &Args, config: &Config, output: &mut Output) -> Result<(), Failure> {
-    let mut lessons = config.lessons();
-    for log in &args.logs {
-        read(&Input::read(Some(log))?, &mut lessons)?;
+    let lessons = args.game.iter().fold(config.lessons(), Lessons::only_game);
+    let lessons = args.kind.iter().fold(lessons, Lessons::only_kind);
+    let lessons = args.question.iter().fold(lessons, Lessons::only_question);
+    match &args.from {
+        Some(from) => correct(args, from, lessons, config, output),
+        None if args.from_floor => train(args, lessons.of_the_floor(), config, output),
+        None => train(args, lessons, config, output),
     }
-    if args.logs.is_empty() {
-        for record in config.read_history(usize::MAX)? {
-            lessons.add(&json!(record)).map_err(Failure::other)?;
-        }
-    }
+}
+
+fn train(
+    args: &Args,
+    mut lessons: Lessons,
+    config: &Config,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    logs::read_all(&args.logs, config, &mut |row| lessons.add(row))?;
     let destination = Destination::check(&args.out)?;
 
     let (started, bar) = (Instant::now(), show::progress(PROGRESS_STEPS));
@@ -41,7 +68,12 @@ pub fn run(args: &Args, config: &Config, output: &mut Output) -> Result<(), Fail
         lessons.train(args.seed, |done| bar.set_position((done * PROGRESS_STEPS as f64) as u64));
     drop(bar);
     let (understudy, report) = trained.map_err(|nothing| Failure::BadInput(nothing.to_string()))?;
-    lessons.skipped().for_each(|(reason, rows)| tracing::info!("{rows} skipped: {reason}"));
+    let are_reused_learned = report.questions.iter().any(|question| question.reused > 0);
+    let skipped = lessons
+        .skipped()
+        .filter(|(reason, _)| !(are_reused_learned && **reason == Skipped::Reused));
+    skipped.for_each(|(reason, rows)| tracing::info!("{rows} skipped: {reason}"));
+    report.reworded.iter().for_each(|rewording| tracing::warn!("{rewording}"));
 
     let (bytes, seconds) = (understudy.to_bytes(), started.elapsed().as_secs_f64());
     destination.write(&bytes)?;
@@ -58,30 +90,50 @@ pub fn run(args: &Args, config: &Config, output: &mut Output) -> Result<(), Fail
     })
 }
 
-fn read(input: &Input, lessons: &mut Lessons) -> Result<(), Failure> {
-    let (mut torn, mut is_history) = (None, false);
-    let mut torn_count = 0_u64;
-    for row in input::parse_each(&input.text) {
-        match row {
-            Ok(row) => {
-                is_history |= row.value["at_ms"].is_number();
-                lessons.add(&row.value).map_err(|problem| input.bad(row.locate(problem)))?;
-            }
-            Err(bad) => {
-                torn.get_or_insert(bad);
-                torn_count += 1;
-            }
-        }
+fn correct(
+    args: &Args,
+    from: &Path,
+    lessons: Lessons,
+    config: &Config,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let understudy =
+        (from != Path::new("none")).then(|| understudy_file::read(from)).transpose()?;
+    let (mut corrector, mut has_history) = (lessons.correcting(understudy), args.logs.is_empty());
+    logs::read_all(&args.logs, config, &mut |row| {
+        has_history |= row["expect"].is_null();
+        corrector.add(row)
+    })?;
+    if !has_history {
+        logs::read_all(&[], config, &mut |row| corrector.add(row))?;
     }
-    // A game that was killed leaves a torn line in its history. In a typed file it is a mistake.
-    match torn {
-        Some(bad) if !is_history => return Err(input.bad(bad)),
-        Some(bad) => {
-            tracing::warn!("{}: {torn_count} torn, and passed over; the first is {bad}", input.name)
-        }
-        None => {}
+    let destination = Destination::check(&args.out)?;
+    let (understudy, corrected) =
+        corrector.finish().map_err(|nothing| Failure::BadInput(nothing.to_string()))?;
+    destination.write(&understudy.to_bytes())?;
+    output.print(&corrected, || {
+        format!("{}\nWrote {}.", corrections(&corrected), plain(&args.out.display().to_string()))
+    })
+}
+
+fn corrections(Corrected { cases, asks, changed, changes, .. }: &Corrected) -> String {
+    let mut lines = Vec::new();
+    for CorrectedCase { case, question, was, now, is_right, when, .. } in cases {
+        let verdict =
+            if *is_right { "" } else { ", which is still wrong: a later case wants that" };
+        lines.push(plain(&format!("{case}: {question} was {was}, and is now {now}{verdict}")));
+        lines.extend(when.iter().zip(0..).map(|(condition, place)| {
+            plain(&format!("  {} {condition}", if place == 0 { "when" } else { " and" }))
+        }));
     }
-    Ok(())
+    lines.push(format!("\nOf {asks} other asks, {changed} now get another pick."));
+    for Change { question, agent, frame, was, now, .. } in changes.iter().rev().take(CHANGES_SHOWN)
+    {
+        let agent = agent.as_ref().map_or(String::new(), |agent| format!("[{agent}] "));
+        let frame = frame.map_or(String::new(), |frame| format!("frame {frame}: "));
+        lines.push(plain(&format!("  {frame}{agent}{question} was {was}, and is now {now}")));
+    }
+    lines.join("\n")
 }
 
 fn wording(report: &Report) -> String {
@@ -96,8 +148,12 @@ fn question(report: &QuestionReport) -> String {
         .features
         .iter()
         .map(|feature| format!("{} {}", plain(&feature.name), percent(feature.share)));
+    let reused = match report.reused {
+        0 => String::new(),
+        rows => format!(", {rows} of them reused answers, since fresh ones are few"),
+    };
     format!(
-        "{}: {} rows; tested on {}\n  agreement    {} (the commonest answer gets {})\n  \
+        "{}: {} rows{reused}; tested on {}\n  agreement    {} (the commonest answer gets {})\n  \
          calibration  off by {}\n  sure         on {}, at 95% agreement\n  features     {}\n\n",
         plain(&report.id),
         report.rows,

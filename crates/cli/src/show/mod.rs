@@ -2,12 +2,14 @@
 
 mod comparison;
 mod decision;
+mod explanation;
 mod figure;
 pub mod practice;
 mod warnings;
 
 pub use comparison::comparison;
 pub use decision::{bar, bars, decision, ending};
+pub use explanation::explanation;
 pub use figure::Figure;
 pub use warnings::send_warnings_to_stderr;
 

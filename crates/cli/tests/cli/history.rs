@@ -52,3 +52,41 @@ fn with_the_lock_held_by_another_process_it_warns_of_what_it_could_not_write_and
     assert_eq!(ran.lines().len(), 2);
     assert!(ran.err.contains("history.jsonl.lock") && ran.err.contains("missing 2"), "{}", ran.err);
 }
+
+#[test]
+fn the_filters_search_the_whole_history() {
+    let desk = Desk::new();
+    let line = |n: u64, changes: playcall::Value| {
+        let mut line = playcall::json!({
+            "v": 1, "at_ms": n, "game": "keep", "run": "r", "scope": "main", "seed": 0, "n": n, "kind": "untyped",
+            "asked_frame": 0, "frame": 0, "by": "ai", "how": "asked", "picks": {"go": "up", "lamp": false}, "p": {},
+            "floor": {"go": "up"}, "ms": 9, "may_learn": false, "mock": false, "nano_usd": 0,
+        });
+        line.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        format!("{line}\n")
+    };
+    let rare = [
+        ("--game moat", r#"{"game": "moat"}"#),
+        ("--scope match", r#"{"scope": "match"}"#),
+        ("--agent Zoë", r#"{"agent": "Zoë"}"#),
+        ("--kind goals", r#"{"kind": "goals"}"#),
+        ("--by understudy", r#"{"by": "understudy"}"#),
+        ("--why no-ai", r#"{"by": "floor", "why": "no-ai"}"#),
+        ("--pick lamp=yes", r#"{"picks": {"lamp": true}}"#),
+        ("--differs", r#"{"floor": {"go": "down"}}"#),
+        ("--grep DRAGON", r#"{"request": {"state": "a \"dragon\""}}"#),
+    ];
+    let oldest = String::from_iter(
+        (0..).zip(rare).map(|(n, (_, changes))| line(n, changes.parse().unwrap())),
+    );
+    let newest = String::from_iter((100..400).map(|n| line(n, playcall::json!({}))));
+    desk.write("kept.jsonl.2", oldest).write("kept.jsonl", format!("{newest}{{\"v\":1,\"at"));
+    desk.write("playcall.toml", "history = 'kept.jsonl'");
+    for (n, (flags, _)) in rare.iter().enumerate() {
+        let found = desk.run(&format!("history --json {flags}")).lines();
+        assert!(found.len() == 1 && found[0]["n"] == n, "{flags}: {found:?}");
+    }
+    assert_eq!(desk.run("history --game moat --differs").out, "No decision matches.\n");
+    assert!(desk.run("history").err.contains("kept.jsonl: line 301"));
+    desk.run("history --by robot").assert_refused("understudy");
+}

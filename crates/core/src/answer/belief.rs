@@ -123,7 +123,7 @@ pub fn likeliest(chances: &[f64]) -> usize {
     (0..chances.len()).fold(0, |best, at| if chances[at] > chances[best] { at } else { best })
 }
 
-pub(super) fn rounded(value: f64, decimals: u32) -> f64 {
+pub(crate) fn rounded(value: f64, decimals: u32) -> f64 {
     let scale = f64::from(10_u32.pow(decimals));
     // Adding zero turns a negative zero positive.
     (value * scale).round() / scale + 0.0

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Picks;
+use super::picking::Trace;
 use crate::cost::{Cost, Usage};
 use crate::reason::{By, How, Refusal, Why};
 use crate::time::millis;
@@ -75,6 +76,10 @@ pub struct Decided<A = ()> {
     /// The model that was called or reused, and the cost. History has these in fields of its own.
     #[serde(skip)]
     pub call: Option<CallReport>,
+    /// How each pick was made, by its question's place. The record takes these before the game
+    /// sees the result.
+    #[serde(skip)]
+    pub(crate) traces: Vec<(usize, Trace)>,
 }
 
 /// What an ask took of a provider.
@@ -109,6 +114,7 @@ impl Decided {
             ms: 0,
             object: None,
             call: None,
+            traces: Vec::new(),
         }
     }
 
@@ -156,6 +162,7 @@ impl<A> Decided<A> {
             ms,
             object,
             call,
+            traces: Vec::new(),
         }
     }
 }

@@ -5,10 +5,10 @@ mod decided;
 pub(crate) mod picking;
 mod picks;
 
-pub(crate) use belief::Belief;
+pub(crate) use belief::{Belief, rounded};
 pub use belief::{Beliefs, likeliest, probabilities};
 pub use decided::{CallReport, Decided, Probabilities};
 pub use picking::drawn;
 pub use picks::{Pick, Picks};
 
-pub use crate::reason::{By, How, Refusal, Why};
+pub use crate::reason::{By, How, Refusal, Rule, Why};

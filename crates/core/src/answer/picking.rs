@@ -2,7 +2,7 @@
 
 use super::belief::{likeliest, rounded};
 use super::{Belief, Pick};
-use crate::reason::{Refusal, Why};
+use crate::reason::{Refusal, Rule, Why};
 use crate::request::{Bias, Criteria, Question};
 use crate::rules::{Rules, Sampling};
 
@@ -30,6 +30,29 @@ pub enum Picking {
     Chosen(usize),
 }
 
+/// How one pick came to be.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Trace {
+    /// How likely it was under the rules, which is 1 unless it was drawn.
+    pub(crate) chance: f64,
+    pub(crate) changed_by: Vec<Rule>,
+}
+
+impl Trace {
+    pub(crate) fn certain(changed_by: Vec<Rule>) -> Self {
+        Self { chance: 1.0, changed_by }
+    }
+
+    /// Of a question that [`Picker::pick`] refused, and so left to the floor.
+    pub(crate) fn of_refusal(refusal: &Refusal) -> Self {
+        Self::certain(match refusal.why {
+            Why::Unsure => vec![Rule::LeastProbability],
+            Why::Stale => vec![Rule::Withdrawn],
+            _ => Vec::new(),
+        })
+    }
+}
+
 /// One question at the moment of delivery. The rules apply in this order: withdrawals, bias, least
 /// probability, skill, sticky.
 #[derive(Clone, Copy)]
@@ -51,7 +74,7 @@ impl Picker<'_> {
         belief: &Belief,
         picking: Picking,
         draw: impl FnOnce() -> f64,
-    ) -> Result<Pick, Refusal> {
+    ) -> Result<(Pick, Trace), Refusal> {
         let spread = match belief {
             Belief::Bare(pick) if pick.is_legal(self.legal) => return Ok(self.keep(pick, draw)),
             Belief::Bare(_) => return Err(withdrawn()),
@@ -61,51 +84,85 @@ impl Picker<'_> {
         let (mut picks, mut chances): (Vec<Pick>, Vec<f64>) =
             answers.filter(|(pick, _)| pick.is_legal(self.legal)).unzip();
         if let Picking::Chosen(place) = picking {
-            return picks.into_iter().nth(place).ok_or_else(withdrawn);
+            let (pick, chance) = picks.into_iter().zip(chances).nth(place).ok_or_else(withdrawn)?;
+            return Ok((pick, Trace { chance, changed_by: Vec::new() }));
         }
         let total: f64 = chances.iter().sum();
         if total <= 0.0 {
             return Err(withdrawn());
         }
+        let (mut changed_by, unbiased) = (Vec::new(), likeliest(&chances));
+        if chances[unbiased] < spread[likeliest(spread)] {
+            changed_by.push(Rule::Withdrawn);
+        }
         self.apply_biases(&picks, &mut chances, total);
+        let best = likeliest(&chances);
+        if best != unbiased {
+            changed_by.push(Rule::Bias);
+        }
         // Judged before renormalising: withdrawing the favourite makes the model no surer.
         self.check_sure(&chances)?;
         let is_a_score = matches!(self.asked.criteria(), Criteria::Score(_));
         if is_a_score && picking == Picking::AsAModel && self.lowered_skill().is_none() {
-            return Ok(self.weighted_level(&chances));
+            return Ok((
+                self.weighted_level(&chances, &mut changed_by),
+                Trace::certain(changed_by),
+            ));
         }
         chances.iter_mut().for_each(|chance| *chance /= total);
 
-        let best = likeliest(&chances);
         let current = self.current.filter(|pick| pick.is_legal(self.legal));
         let current = current.and_then(|pick| pick.place(self.legal));
-        if let Some(kept) = current.filter(|&at| self.sticks(chances[best] - chances[at])) {
-            return Ok(picks.swap_remove(kept));
+        let (chosen, chance, rule) = match current {
+            Some(kept) if self.sticks(chances[best] - chances[kept]) => (kept, 1.0, Rule::Sticky),
+            _ => match self.weights_for_a_draw(chances, picking) {
+                Some((weights, rule)) => {
+                    let chosen = drawn(&weights, draw());
+                    (chosen, weights[chosen] / weights.iter().sum::<f64>(), rule)
+                }
+                None => return Ok((picks.swap_remove(best), Trace::certain(changed_by))),
+            },
+        };
+        if chosen != best {
+            changed_by.push(rule);
+        }
+        Ok((picks.swap_remove(chosen), Trace { chance, changed_by }))
+    }
+
+    /// With the rule that calls for them; `None` if the favourite is to be taken.
+    fn weights_for_a_draw(&self, chances: Vec<f64>, picking: Picking) -> Option<(Vec<f64>, Rule)> {
+        if let Some(skill) = self.lowered_skill() {
+            return Some((with_mistakes(&chances, skill), Rule::Skill));
         }
         let samples = match self.rules.sample {
-            _ if is_a_score => false,
+            _ if matches!(self.asked.criteria(), Criteria::Score(_)) => false,
             Some(Sampling::Always) => true,
             Some(Sampling::UnlessPractised) => picking == Picking::AsAModel,
             Some(Sampling::Never) | None => false,
         };
-        let chosen = match self.lowered_skill() {
-            Some(skill) => with_mistakes(&chances, skill, draw()),
-            None if samples && chances[best] + ROUNDING < OUTRIGHT => sample(&chances, draw()),
-            None if !samples && picking == Picking::Drawn => drawn(&chances, draw()),
-            None => best,
-        };
-        Ok(picks.swap_remove(chosen))
+        if samples {
+            let is_outright = chances[likeliest(&chances)] + ROUNDING >= OUTRIGHT;
+            return (!is_outright).then(|| (flattened(&chances), Rule::Sample));
+        }
+        (picking == Picking::Drawn).then_some((chances, Rule::Sample))
     }
 
     /// A pick that has no probabilities behind it, or under the rule `skill` sometimes any other.
-    pub(crate) fn keep(&self, pick: &Pick, draw: impl FnOnce() -> f64) -> Pick {
-        let Some(skill) = self.lowered_skill() else { return pick.clone() };
+    pub(crate) fn keep(&self, pick: &Pick, draw: impl FnOnce() -> f64) -> (Pick, Trace) {
+        let Some(skill) = self.lowered_skill() else {
+            return (pick.clone(), Trace::certain(Vec::new()));
+        };
         let (mut any, draw) = (Pick::all(self.legal), draw());
-        if draw < skill || any.is_empty() {
-            return pick.clone();
-        }
-        let place = drawn(&vec![1.0; any.len()], (draw - skill) / (1.0 - skill));
-        any.swap_remove(place)
+        let by_luck = (1.0 - skill) / any.len().max(1) as f64;
+        let chosen = match draw < skill || any.is_empty() {
+            true => pick.clone(),
+            false => any.swap_remove(drawn(&vec![1.0; any.len()], (draw - skill) / (1.0 - skill))),
+        };
+        let trace = match chosen.place(self.legal) == pick.place(self.legal) {
+            true => Trace { chance: skill + by_luck, changed_by: Vec::new() },
+            false => Trace { chance: by_luck, changed_by: vec![Rule::Skill] },
+        };
+        (chosen, trace)
     }
 
     fn lowered_skill(&self) -> Option<f64> {
@@ -119,12 +176,7 @@ impl Picker<'_> {
             return;
         }
         let factor = |pick: &Pick| -> f64 {
-            let name = pick.to_string();
-            let is_its = |bias: &&Bias| match pick {
-                Pick::YesNo(yes) if bias.option == yes.to_string() => true,
-                _ => bias.option == name,
-            };
-            biases().filter(is_its).map(|bias| bias.factor).product()
+            biases().filter(|bias| pick.is_called(&bias.option)).map(|bias| bias.factor).product()
         };
         let weights = Vec::from_iter(picks.iter().zip(&*chances).map(|(pick, p)| p * factor(pick)));
         let sum: f64 = weights.iter().sum();
@@ -135,12 +187,15 @@ impl Picker<'_> {
         }
     }
 
-    fn weighted_level(&self, spread: &[f64]) -> Pick {
+    fn weighted_level(&self, spread: &[f64], changed_by: &mut Vec<Rule>) -> Pick {
         let level = rounded(spread.iter().zip(0..).map(|(p, at)| p * f64::from(at)).sum(), 2);
         match self.current {
             Some(current @ Pick::Score(held))
                 if current.is_legal(self.legal) && self.sticks((level - held).abs()) =>
             {
+                if *held != level {
+                    changed_by.push(Rule::Sticky);
+                }
                 current.clone()
             }
             _ => Pick::Score(level),
@@ -168,16 +223,16 @@ fn withdrawn() -> Refusal {
 }
 
 /// A softmax at temperature 2 over log-probabilities, which is a square root.
-fn sample(chances: &[f64], draw: f64) -> usize {
-    drawn(&Vec::from_iter(chances.iter().map(|chance| chance.max(LEAST_CHANCE).sqrt())), draw)
+fn flattened(chances: &[f64]) -> Vec<f64> {
+    chances.iter().map(|chance| chance.max(LEAST_CHANCE).sqrt()).collect()
 }
 
-fn with_mistakes(chances: &[f64], skill: f64, draw: f64) -> usize {
+fn with_mistakes(chances: &[f64], skill: f64) -> Vec<f64> {
     // Shares of the favourite's chance, so that a high power cannot make every weight zero.
     let (top, power) = (chances[likeliest(chances)], skill / (1.0 - skill));
     // libm gives the same bits on every platform, which the system's own `pow` does not.
     let weight = |chance: &f64| libm::pow(chance.max(LEAST_CHANCE_OF_A_MISTAKE) / top, power);
-    drawn(&Vec::from_iter(chances.iter().map(weight)), draw)
+    chances.iter().map(weight).collect()
 }
 
 /// The place on which a draw from 0 to 1 falls, when each has a share by its weight.
@@ -192,7 +247,9 @@ pub fn drawn(weights: &[f64], draw: f64) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::sample;
+    fn sample(chances: &[f64], draw: f64) -> usize {
+        super::drawn(&super::flattened(chances), draw)
+    }
 
     #[test]
     fn the_draw_changes_option_at_the_flattened_chances() {

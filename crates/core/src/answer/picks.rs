@@ -20,7 +20,8 @@ pub enum Pick {
 }
 
 impl Pick {
-    pub(crate) fn is_legal(&self, question: &Question) -> bool {
+    /// Whether the question allows it.
+    pub fn is_legal(&self, question: &Question) -> bool {
         match (self, question.criteria()) {
             (Self::Choice(pick), Criteria::Choice(options)) => {
                 options.iter().any(|(id, _)| id == pick)
@@ -42,8 +43,21 @@ impl Pick {
         }
     }
 
-    /// Every answer that a question allows, by place.
-    pub(crate) fn all(question: &Question) -> Vec<Self> {
+    /// Its name among a result's probabilities: an option's id, `yes`, `no`, or the nearest level.
+    pub fn outcome(&self) -> String {
+        match self {
+            Self::Score(level) => level.round().to_string(),
+            other => other.to_string(),
+        }
+    }
+
+    /// Whether it goes by this name, which for a yes/no may also be `true` or `false`.
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        name == self.outcome() || matches!(self, Self::YesNo(yes) if name == yes.to_string())
+    }
+
+    /// Every answer that a question allows: its options, yes then no, or its levels.
+    pub fn all(question: &Question) -> Vec<Self> {
         match question.criteria() {
             Criteria::Choice(options) => options.iter().map(|(id, _)| id.as_str().into()).collect(),
             Criteria::YesNo { .. } => vec![true.into(), false.into()],
@@ -165,9 +179,21 @@ impl Picks {
         }
     }
 
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Each pick with its question's id, in the order asked.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Pick)> {
         self.0.iter().map(|(id, pick)| (id.as_str(), pick))
+    }
+
+    /// As a floor's picks, what stands for a question: its own if that is legal, or else the last
+    /// resort.
+    pub fn or_last_resort(&self, id: &str, question: &Question) -> Option<Pick> {
+        let own = self.get(id).filter(|pick| pick.is_legal(question));
+        own.cloned().or_else(|| Pick::last_resort(question))
     }
 
     pub(crate) fn insert(&mut self, question: &str, pick: Pick) {

@@ -2,10 +2,12 @@
 
 mod choose;
 mod kind;
+mod row;
 mod untyped;
 
 pub use choose::Choose;
 pub use kind::{Amended, Decision, WithRules};
+pub use row::Row;
 pub use untyped::Untyped;
 
 pub use crate::rules::{Priority, Rules};

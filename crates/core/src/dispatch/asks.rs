@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::effect::{Effect, JobId};
 use super::work::ModelWork;
-use crate::message::{Ending, Outcome, Verdict};
+use crate::answer::{Picks, rounded};
+use crate::message::{Ending, Outcome, Verdict, Workings};
 use crate::origin::{AskId, Origin, Via};
 use crate::record::Record;
 use crate::request::ModelRequest;
@@ -116,7 +118,7 @@ impl<A> OpenAsk<A> {
         let briefs =
             request.as_ref().filter(read_briefs).map(|sent| serde_json::json!(sent.briefs));
         let Origin { scope, number, kind, agent, moment, .. } = self.origin;
-        Record {
+        let mut record = Record {
             v: Record::VERSION,
             at_ms: millis(time.utc),
             game: scope.game.clone(),
@@ -129,6 +131,10 @@ impl<A> OpenAsk<A> {
             asked_frame: moment.frame,
             frame: ending.at.moment.frame,
             decided,
+            floor: Picks::new(),
+            chance: IndexMap::new(),
+            changed_by: IndexMap::new(),
+            withdrawn: IndexMap::new(),
             provider,
             may_learn: answered.is_some_and(|answered| answered.source.profile.may_learn),
             mock: answered
@@ -145,6 +151,26 @@ impl<A> OpenAsk<A> {
             model,
             answers: answered.map(|answered| Value::Object(answered.answers.clone())),
             detail: ending.detail,
+        };
+        note_workings(&mut record, ending.workings);
+        record
+    }
+}
+
+fn note_workings(record: &mut Record, Workings { asked, legal, floor, traces }: Workings) {
+    for (id, option) in asked.options_missing_from(&legal) {
+        record.withdrawn.entry(id.to_owned()).or_default().push(option.to_owned());
+    }
+    for (id, question) in legal.iter() {
+        if let Some(pick) = floor.get(id).filter(|pick| pick.is_legal(question)) {
+            record.floor.insert(id, pick.clone());
+        }
+    }
+    for (place, trace) in traces {
+        let Some((id, _)) = legal.iter().nth(place) else { continue };
+        record.chance.insert(id.to_owned(), rounded(trace.chance, 6));
+        if !trace.changed_by.is_empty() {
+            record.changed_by.entry(id.to_owned()).or_default().extend(trace.changed_by);
         }
     }
 }

@@ -49,12 +49,8 @@ impl Intake {
         let off = Sanitizer::off();
         let sanitizer = if request.extras.unsanitized { &off } else { &self.sanitizer };
         let drops_text = request.extras.drops_text;
-        let mut removals = sanitizer.clean(&mut state, &mut questions, players, drops_text);
-        if !facts.is_null() {
-            let of_facts = sanitizer.clean(&mut facts, &mut Questions::new(), players, drops_text);
-            removals.dropped.extend(of_facts.dropped);
-            removals.redacted.extend(of_facts.redacted);
-        }
+        let removals =
+            sanitizer.clean(&mut [&mut state, &mut facts], &mut questions, players, drops_text);
         if let Some(limit) = request.extras.state_limit
             && let bytes = compact_len(&state)
             && bytes > limit
@@ -71,7 +67,7 @@ impl Intake {
                 Questions::new().with(id, brief.question.as_ref().unwrap_or(asked).clone());
             let mut own_state = brief.state.as_ref().map(State::parse).transpose()?;
             sanitizer.clean(
-                own_state.as_mut().unwrap_or(&mut Value::Null),
+                &mut [own_state.as_mut().unwrap_or(&mut Value::Null)],
                 &mut wording,
                 players,
                 drops_text,
@@ -86,7 +82,7 @@ impl Intake {
 
     /// A state as a model would see it, in a scope that has these players and may drop `text`.
     pub fn sanitized(&self, mut state: Value, players: &[String], drops_text: bool) -> Value {
-        self.sanitizer.clean(&mut state, &mut Questions::new(), players, drops_text);
+        self.sanitizer.clean(&mut [&mut state], &mut Questions::new(), players, drops_text);
         state
     }
 

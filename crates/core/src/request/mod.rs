@@ -121,6 +121,12 @@ impl Request {
         self
     }
 
+    /// The same, with other questions.
+    #[must_use]
+    pub fn asking(self, questions: Questions) -> Self {
+        Self { questions, ..self }
+    }
+
     /// The questions asked.
     pub fn questions(&self) -> &Questions {
         &self.questions

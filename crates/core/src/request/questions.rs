@@ -96,6 +96,46 @@ impl Questions {
         true
     }
 
+    /// Less the options that `legal` no longer has.
+    pub(crate) fn narrowed_to(mut self, legal: &Self) -> Self {
+        for (id, option) in self.clone().options_missing_from(legal) {
+            self.withdraw(id, option);
+        }
+        self
+    }
+
+    /// Each option that `legal` no longer has, with its question's id.
+    pub(crate) fn options_missing_from<'a>(&'a self, legal: &Self) -> Vec<(&'a str, &'a str)> {
+        let mut missing = Vec::new();
+        for ((id, asked), (_, left)) in self.iter().zip(legal.iter()) {
+            if asked.options().len() != left.options().len() {
+                let options = asked.options().iter().map(|(option, _)| (id, option.as_str()));
+                missing.extend(options.filter(|(_, option)| !legal.offers(id, option)));
+            }
+        }
+        missing
+    }
+
+    /// Whether `test` holds for any text of the instructions and descriptions.
+    pub(crate) fn any_text(&self, test: &mut impl FnMut(&str) -> bool) -> bool {
+        fn within(value: &Value, test: &mut impl FnMut(&str) -> bool) -> bool {
+            match value {
+                Value::String(text) => test(text),
+                Value::Array(items) => items.iter().any(|item| within(item, test)),
+                Value::Object(fields) => fields.values().any(|field| within(field, test)),
+                _ => false,
+            }
+        }
+        self.iter().any(|(_, Question { instructions, criteria })| {
+            within(instructions, test)
+                || match criteria {
+                    Criteria::Choice(all) => all.iter().any(|(_, about)| within(about, test)),
+                    Criteria::YesNo { yes, no } => within(yes, test) || within(no, test),
+                    Criteria::Score(levels) => levels.iter().any(|level| within(level, test)),
+                }
+        })
+    }
+
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Question)> {
         Arc::make_mut(&mut self.0).by_id.iter_mut().map(|(id, question)| (id.as_str(), question))
     }

@@ -2,9 +2,11 @@
 
 mod keys;
 mod path;
+mod quick;
 mod text;
 
 pub use keys::words;
+pub(crate) use quick::QuickSanitizer;
 
 use indexmap::IndexSet;
 use serde::Deserialize;
@@ -69,25 +71,36 @@ impl Sanitizer {
         self
     }
 
-    /// Cleans a state and its questions in place. `players` are names to scrub from all text.
+    /// Cleans states, or facts, and their questions in place. `players` are names to scrub from all
+    /// text.
     pub(crate) fn clean(
         &self,
-        state: &mut Value,
+        states: &mut [&mut Value],
         questions: &mut Questions,
         players: &[String],
         drops_text: bool,
     ) -> Removals {
+        let asked = questions.clone();
+        let options = asked.iter().flat_map(|(_, question)| question.options());
         let mut pass = Pass {
             rules: self,
             players,
+            option_ids: options.map(|(id, _)| id.as_str()).collect(),
             drops_text,
             path: Vec::new(),
             removals: Removals::default(),
         };
         if self.enabled {
-            pass.clean_value(state);
-            for (id, question) in questions.iter_mut() {
-                question.texts_mut().into_iter().for_each(|text| pass.clean_question(id, text));
+            for state in states {
+                pass.clean_value(state);
+            }
+            // Questions are shared among asks, so they are copied only if they have to change.
+            if asked.any_text(&mut |text| pass.redact(text).is_some()) {
+                for (id, question) in questions.iter_mut() {
+                    for text in question.texts_mut() {
+                        pass.clean_question(id, text);
+                    }
+                }
             }
         }
         pass.removals
@@ -97,6 +110,7 @@ impl Sanitizer {
 struct Pass<'a> {
     rules: &'a Sanitizer,
     players: &'a [String],
+    option_ids: Vec<&'a str>,
     /// Where strangers write the state, a key called `text` is taken for something typed.
     drops_text: bool,
     path: Vec<Step>,
@@ -117,7 +131,7 @@ impl Pass<'_> {
                 self.path.pop();
             }
             Value::String(text) if !self.listed(&self.rules.allow) => {
-                if let Some(clean) = text::redact(text, self.players) {
+                if let Some(clean) = self.redact(text) {
                     *text = clean;
                     self.removals.redacted.insert(path::show(&self.path));
                 }
@@ -128,9 +142,9 @@ impl Pass<'_> {
 
     fn clean_fields(&mut self, fields: &mut Map<String, Value>) {
         for (key, mut value) in std::mem::replace(fields, Map::with_capacity(fields.len())) {
-            let private =
-                keys::is_private(&key) || self.drops_text && key.eq_ignore_ascii_case("text");
-            let stand_in = text::redact(&key, self.players);
+            let private = keys::is_private(&key, &self.path)
+                || self.drops_text && key.eq_ignore_ascii_case("text");
+            let stand_in = self.redact(&key);
             self.path.push(Step::Key(key));
             let (allowed, denied) = (self.listed(&self.rules.allow), self.listed(&self.rules.deny));
 
@@ -162,7 +176,7 @@ impl Pass<'_> {
             Value::Object(fields) => fields.values_mut().for_each(|v| self.clean_question(id, v)),
             Value::Array(items) => items.iter_mut().for_each(|item| self.clean_question(id, item)),
             Value::String(text) => {
-                let Some(clean) = text::redact(text, self.players) else { return };
+                let Some(clean) = self.redact(text) else { return };
                 let path = ["questions", id].map(|key| Step::Key(key.to_owned()));
                 if !self.rules.allow.iter().any(|pattern| pattern.matches(&path)) {
                     *text = clean;
@@ -171,6 +185,10 @@ impl Pass<'_> {
             }
             _ => {}
         }
+    }
+
+    fn redact(&self, text: &str) -> Option<String> {
+        text::redact(text, self.players, &self.option_ids)
     }
 
     fn listed(&self, patterns: &[Pattern]) -> bool {

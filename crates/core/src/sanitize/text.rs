@@ -9,9 +9,10 @@ const PLAYER: &str = "[player]";
 /// An id shorter than this is too likely to be the game's own.
 const SHORTEST_RANDOM: usize = 28;
 
-/// The text with every match replaced whole, or `None` if it is clean.
-pub(super) fn redact(text: &str, players: &[String]) -> Option<String> {
-    let mut clean = replace(text, secrets(text), REDACTED);
+/// The text with every match replaced whole, or `None` if it is clean. An id that looks random is
+/// kept if it is one of `option_ids`, since a model could not otherwise tell what an option means.
+pub(super) fn redact(text: &str, players: &[String], option_ids: &[&str]) -> Option<String> {
+    let mut clean = replace(text, secrets(text, option_ids), REDACTED);
     for name in players {
         let so_far = clean.as_deref().unwrap_or(text);
         clean = replace(so_far, mentions(so_far, name), PLAYER).or(clean);
@@ -30,16 +31,17 @@ fn replace(text: &str, spans: impl Iterator<Item = Range<usize>>, mark: &str) ->
     (copied > 0).then(|| clean + &text[copied..])
 }
 
-fn secrets(text: &str) -> impl Iterator<Item = Range<usize>> {
+fn secrets(text: &str, option_ids: &[&str]) -> impl Iterator<Item = Range<usize>> {
     let runs = text.split(|c: char| !c.is_alphanumeric() && !"_-.@+%".contains(c));
-    runs.map(|run| run.trim_matches('.')).filter(|run| is_secret(run)).map(|run| {
+    runs.map(|run| run.trim_matches('.')).filter(|run| is_secret(run, option_ids)).map(|run| {
         let start = run.as_ptr().addr() - text.as_ptr().addr();
         start..start + run.len()
     })
 }
 
-fn is_secret(run: &str) -> bool {
-    is_email(run) || run.split(['.', '@', '+', '%']).any(|id| is_credential(id) || is_random(id))
+fn is_secret(run: &str, option_ids: &[&str]) -> bool {
+    let is_a_token = |id| is_random(id) && !option_ids.iter().any(|option| option.contains(id));
+    is_email(run) || run.split(['.', '@', '+', '%']).any(|id| is_credential(id) || is_a_token(id))
 }
 
 fn is_email(run: &str) -> bool {

@@ -1,14 +1,17 @@
 //! The last step of an ask, which needs the game's own floor and so happens outside any lock.
 
-use crate::answer::picking::{Picker, Picking};
-use crate::answer::{Belief, By, CallReport, Decided, How, Pick, Picks, Refusal, Why};
+use super::understudies::Sanitized;
+use crate::answer::picking::{Picker, Picking, Trace};
+use crate::answer::{Belief, By, CallReport, Decided, How, Pick, Picks, Refusal, Rule, Why};
 use crate::cost::Cost;
 use crate::draw::{Draws, Purpose};
-use crate::message::Ending;
+use crate::force::Force;
+use crate::message::{Ending, Workings};
 use crate::origin::{Origin, Point, Via};
-use crate::request::{Bias, Question, Questions, Reading};
+use crate::request::{Bias, Question, Questions};
 use crate::rules::Rules;
-use crate::understudy::{Correction, Situation};
+use crate::understudy::{Advice, Situation};
+use crate::uses::Use;
 
 /// An ask that has ended and awaits its floor.
 #[derive(Debug)]
@@ -19,7 +22,8 @@ pub struct Landing {
     pub(super) via: Via,
     pub(super) decided: Decided,
     /// What a practised understudy is to read, if one is to follow the floor.
-    pub(super) reading: Option<Reading>,
+    pub(super) reading: Option<Sanitized>,
+    pub(super) forced: Picks,
     pub(super) was_settled: bool,
 }
 
@@ -29,6 +33,7 @@ pub(super) struct Terms {
     pub(super) origin: Origin,
     pub(super) rules: Rules,
     pub(super) biases: Vec<Bias>,
+    pub(super) asked: Questions,
     pub(super) legal: Questions,
     pub(super) current: Option<Picks>,
     /// The frame of the landing, in a scope that ticks.
@@ -41,51 +46,86 @@ impl Landing {
         &self.terms.legal
     }
 
+    /// Takes a forced answer, if it is meant for this ask and is legal in it.
+    pub fn take(&mut self, force: &Force) -> bool {
+        let Origin { scope, agent, used_for, .. } = &self.terms.origin;
+        let fits = |wanted: &Option<String>, own: Option<&str>| {
+            wanted.is_none() || wanted.as_deref() == own
+        };
+        let is_in_play = self.via != Via::Cancel && self.decided.how != How::Replayed;
+        let is_for_it = is_in_play
+            && *used_for != Use::Chat
+            && fits(&force.agent, agent.as_deref())
+            && fits(&force.scope, Some(&scope.name))
+            && fits(&force.game, scope.game.as_deref())
+            && self.forced.get(&force.question).is_none()
+            && self.legal().get(&force.question).is_some_and(|question| {
+                force.pick.is_legal(question) && question.lone_option().is_none()
+            });
+        if is_for_it {
+            self.forced.insert(&force.question, force.pick.clone());
+        }
+        is_for_it
+    }
+
     /// Merges in the kind's floor. A replay has the floor's picks already, but its floor is still
     /// run, since that may draw from the game's own generator.
-    pub fn with_floor(self, floor: &Picks) -> Ending {
-        let Self { terms, at, via, mut decided, reading, was_settled } = self;
-        if let Some(reading) = &reading {
-            terms.correct(&mut decided, floor, reading);
+    pub fn with_floor(self, floor: Picks) -> Ending {
+        let Self { terms, at, via, mut decided, reading, forced, was_settled } = self;
+        let mut was_advised = false;
+        if let Some(reading) = reading {
+            terms.advise(&mut decided, &floor, reading);
+            was_advised = decided.by == By::Understudy;
         }
         if decided.how != How::Replayed {
-            terms.merge(&mut decided, floor);
+            terms.merge(&mut decided, &floor);
         }
-        let was_corrected = reading.is_some() && decided.by == By::Understudy;
-        let ask = terms.origin.id();
-        Ending { ask, at, via, decided, detail: None, was_settled, was_corrected }
+        terms.force(&mut decided, &forced);
+        let Terms { origin, asked, legal, .. } = terms;
+        let workings =
+            Workings { asked, legal, floor, traces: std::mem::take(&mut decided.traces) };
+        let ask = origin.id();
+        Ending { ask, at, via, decided, workings, detail: None, was_settled, was_advised }
     }
 }
 
 impl Terms {
     /// Has the route's practised understudy answer each question that it can.
-    fn correct(&self, decided: &mut Decided, floor: &Picks, reading: &Reading) {
+    fn advise(&self, decided: &mut Decided, floor: &Picks, sanitized: Sanitized) {
         let Origin { kind, used_for, agent, .. } = &self.origin;
         let route = self.origin.route();
         let Some(named) = route.last().or(route.first()) else { return };
         let Some(understudy) = named.practised() else { return };
+        let (reading, legal) = (&sanitized.reading, sanitized.questions.narrowed_to(&self.legal));
         let (mut model, mut causes) = (None, Vec::new());
-        for (id, question) in self.legal.iter() {
-            let own = floor.get(id).filter(|pick| pick.is_legal(question)).cloned();
-            let own = own.or_else(|| Pick::last_resort(question));
+        for (place, (id, question)) in legal.iter().enumerate() {
+            let own = floor.or_last_resort(id, question);
             let Some(own) = own.filter(|_| question.lone_option().is_none()) else { continue };
             let script = own.place(question).unwrap_or_default();
             let (used_for, agent, frame) = (*used_for, agent.as_deref(), self.frame);
             let situation =
                 Situation { kind, used_for, agent, frame, id, question, reading, script };
-            let correction = understudy.correct(&situation);
-            let pick = match &correction {
-                Ok(correction) => self.pick(&situation, correction, own, decided),
-                Err(cause) => Err(cause.clone()),
-            };
-            let picked = pick.as_ref().ok().and_then(|pick| pick.place(question));
-            understudy.hear(&situation, correction.as_ref().ok(), picked.unwrap_or(script));
-            match pick {
-                Ok(pick) => {
-                    decided.picks.insert(id, pick);
-                    model = correction.ok().map(|correction| correction.model);
+            let advice = match understudy.advise(&situation) {
+                Ok(advice) => advice,
+                Err(cause) => {
+                    understudy.hear(&situation, None, script);
+                    causes.push(cause);
+                    continue;
                 }
-                Err(cause) => causes.push(cause),
+            };
+            let pick = self.pick(&situation, &advice, own, decided);
+            let picked = pick.as_ref().ok().and_then(|(pick, _)| pick.place(question));
+            understudy.hear(&situation, Some(&advice), picked.unwrap_or(script));
+            match pick {
+                Ok((pick, trace)) => {
+                    decided.picks.insert(id, pick);
+                    decided.traces.push((place, trace));
+                    model = Some(advice.model);
+                }
+                Err(refusal) => {
+                    decided.traces.push((place, Trace::of_refusal(&refusal)));
+                    causes.push(format!("{id}: {}", refusal.message));
+                }
             }
         }
         if model.is_some() {
@@ -111,30 +151,28 @@ impl Terms {
     fn pick(
         &self,
         &Situation { id, question, script, .. }: &Situation,
-        correction: &Correction,
+        advice: &Advice,
         floors: Pick,
         decided: &mut Decided,
-    ) -> Result<Pick, String> {
-        let belief = Belief::Spread(correction.probabilities.clone());
+    ) -> Result<(Pick, Trace), Refusal> {
+        let belief = Belief::Spread(advice.probabilities.clone());
         decided.p.0.extend(belief.shown(question).map(|p| (id.to_owned(), p)));
-        let rules = match correction.picking {
+        let rules = match advice.picking {
             Picking::Script => Rules::new(),
             _ => self.rules,
         };
-        let rules = Rules { skill: self.rules.skill.or(correction.skill), ..rules };
-        let pick = self
-            .picker(id, question, &rules)
-            .pick(&belief, correction.picking, || self.draw(id))
-            .map_err(|Refusal { message, .. }| format!("{id}: {message}"))?;
+        let rules = Rules { skill: self.rules.skill.or(advice.skill), ..rules };
+        let (pick, trace) =
+            self.picker(id, question, &rules).pick(&belief, advice.picking, || self.draw(id))?;
         // The floor's score may lie between two levels.
         let is_the_floors =
-            correction.picking != Picking::AsAModel && pick.place(question) == Some(script);
-        Ok(if is_the_floors { floors } else { pick })
+            advice.picking != Picking::AsAModel && pick.place(question) == Some(script);
+        Ok((if is_the_floors { floors } else { pick }, trace))
     }
 
     fn merge(&self, decided: &mut Decided, floor: &Picks) {
         let modelled = std::mem::take(&mut decided.picks);
-        for (id, question) in self.legal.iter() {
+        for (place, (id, question)) in self.legal.iter().enumerate() {
             let own = floor.get(id).filter(|pick| pick.is_legal(question));
             let models = modelled.get(id).filter(|_| decided.by != By::Floor);
             let deciders = if decided.by == By::Floor { own } else { models };
@@ -142,8 +180,11 @@ impl Terms {
                 decided.filled.push(id.to_owned());
             }
             let scripts = || {
-                let pick = own.cloned().or_else(|| Pick::last_resort(question))?;
-                Some(self.picker(id, question, &self.rules).keep(&pick, || self.draw(id)))
+                let (picker, pick) =
+                    (self.picker(id, question, &self.rules), floor.or_last_resort(id, question)?);
+                let (pick, trace) = picker.keep(&pick, || self.draw(id));
+                decided.traces.push((place, trace));
+                Some(pick)
             };
             let unanswerable = || floor.get(id).cloned();
             if let Some(pick) = models.cloned().or_else(scripts).or_else(unanswerable) {
@@ -156,6 +197,18 @@ impl Terms {
             for (id, pick) in floor.iter().filter(|(id, _)| self.legal.get(id).is_none()) {
                 decided.picks.insert(id, pick.clone());
             }
+        }
+    }
+
+    fn force(&self, decided: &mut Decided, forced: &Picks) {
+        for (place, (id, _)) in self.legal.iter().enumerate() {
+            let Some(pick) = forced.get(id) else { continue };
+            decided.picks.insert(id, pick.clone());
+            decided.filled.retain(|filled| filled != id);
+            decided.traces.push((place, Trace::certain(vec![Rule::Forced])));
+            // A kind would act on a chat model's reply in place of the picks.
+            (decided.by, decided.why, decided.object) = (By::Forced, None, None);
+            (decided.message, decided.retry_ms) = (None, None);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The game's side: open tickets, their deadlines, and the moments at which answers land.
 
 mod clock;
+mod explaining;
 mod landing;
 mod pace;
 mod pending;
@@ -8,6 +9,7 @@ mod tape;
 mod totals;
 mod understudies;
 
+pub use explaining::ToExplain;
 pub use landing::Landing;
 pub use pace::Pace;
 pub use totals::Totals;
@@ -27,7 +29,9 @@ use crate::replay::{Draft, Playback, Replay, Track};
 use crate::request::Request;
 use crate::route::Route;
 use crate::rules::Rules;
+use crate::sanitize::{QuickSanitizer, Sanitizer};
 use crate::time::millis;
+use crate::understudy::{Explanation, Unexplained};
 use crate::uses::Use;
 use clock::Clock;
 use landing::Terms;
@@ -99,13 +103,18 @@ pub struct Scope<T> {
     pacer: Option<Pacer>,
     tally: Tally,
     tape: Tape,
-    players: Arc<[String]>,
+    sanitizer: QuickSanitizer,
     privacy: Privacy,
 }
 
 impl<T> Scope<T> {
     /// A scope at frame 0 with nothing asked.
-    pub fn new(info: ScopeInfo, pace: Option<Pace>, privacy: Privacy) -> Self {
+    pub fn new(
+        info: ScopeInfo,
+        pace: Option<Pace>,
+        privacy: Privacy,
+        sanitizer: Arc<Sanitizer>,
+    ) -> Self {
         Self {
             info: Arc::new(info),
             clock: Clock::default(),
@@ -116,14 +125,14 @@ impl<T> Scope<T> {
             pacer: pace.map(Pacer::new),
             tally: Tally::default(),
             tape: Tape::default(),
-            players: Arc::default(),
+            sanitizer: QuickSanitizer::new(sanitizer, privacy.drops_text),
             privacy,
         }
     }
 
     /// Sets the names that the sanitizer scrubs from later asks.
     pub fn set_players(&mut self, names: Arc<[String]>) {
-        self.players = names;
+        self.sanitizer.set_players(names);
     }
 
     /// What its next ask will carry.
@@ -145,7 +154,7 @@ impl<T> Scope<T> {
 
     /// The names that the sanitizer scrubs.
     pub fn players(&self) -> &[String] {
-        &self.players
+        self.sanitizer.players()
     }
 
     /// What it keeps from models and from history.
@@ -162,6 +171,11 @@ impl<T> Scope<T> {
     /// The running totals.
     pub fn totals(&self) -> Totals {
         self.tally.totals()
+    }
+
+    /// Says why the understudy of a use would answer as it does. Nothing is asked or recorded.
+    pub fn explain(&mut self, ask: &ToExplain) -> Result<Explanation, Unexplained> {
+        explaining::explain(ask, self.info.route(ask.used_for), &mut self.sanitizer)
     }
 
     /// Opens a ticket.
@@ -194,8 +208,8 @@ impl<T> Scope<T> {
             stand_in: None,
             is_settled: true,
         };
-        let mut submission =
-            Submission { origin, request, rules, players: self.players.clone(), time: None };
+        let players = self.sanitizer.players().clone();
+        let mut submission = Submission { origin, request, rules, players, time: None };
         let Submission { origin, request, .. } = &submission;
         if let Some(playback) = self.tape.playback() {
             let was_refused = playback.was_refused(number);
@@ -228,7 +242,7 @@ impl<T> Scope<T> {
         refusal: Option<Refusal>,
     ) -> Start {
         let origin = &pending.origin;
-        let unsure = match FirstStage::ask(request, origin) {
+        let unsure = match FirstStage::ask(request, origin, &mut self.sanitizer) {
             FirstStage::Answered(outcome) => return Start::Answered(outcome),
             FirstStage::Audited(outcome, opinion) => {
                 if refusal.is_some() || self.keep_pace(origin).is_err() {
@@ -396,21 +410,24 @@ impl<T> Scope<T> {
             Some(playback) => playback.land(number, via, at.moment, &pending.legal),
             None => {
                 let decided = decide(&pending, outcome);
-                pending.with_stand_in(decided)
+                pending.with_stand_in(decided, &mut self.sanitizer)
             }
         };
         self.tally.count(&decided);
-        let Pending { payload, origin, rules, biases, legal, current, stand_in, .. } = pending;
-        let reading =
-            stand_in.and_then(|stand_in| stand_in.reading_for_practised(&origin, decided.why));
+        let Pending { payload, origin, rules, biases, asked, legal, current, stand_in, .. } =
+            pending;
+        let reading = stand_in.and_then(|stand_in| {
+            stand_in.reading_for_practised(&origin, decided.why, &mut self.sanitizer)
+        });
         let frame = self.clock.has_ticked().then_some(at.moment.frame);
-        let terms = Terms { origin, rules, biases, legal, current, frame };
+        let terms = Terms { origin, rules, biases, asked, legal, current, frame };
         let was_settled = pending.is_settled;
-        Some((payload, Landing { terms, at, via, decided, reading, was_settled }))
+        let forced = Picks::new();
+        Some((payload, Landing { terms, at, via, decided, reading, forced, was_settled }))
     }
 
     /// Counts an ask that landed as the floor's as an understudy's, which has since answered it.
-    pub fn count_correction(&mut self) {
+    pub fn count_advice(&mut self) {
         let counts = &mut self.tally.counts;
         (counts.floor, counts.understudy) = (counts.floor - 1, counts.understudy + 1);
     }

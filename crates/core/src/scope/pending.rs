@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use super::understudies::{StandIn, no_model_could_answer};
-use crate::answer::picking::{Picker, Picking};
+use crate::answer::picking::{Picker, Picking, Trace};
 use crate::answer::{By, Decided, How, Pick, Picks, Refusal, Why};
 use crate::draw::{Draws, Purpose};
 use crate::message::{Opinion, Outcome, Verdict};
 use crate::origin::Origin;
 use crate::request::{Bias, Questions};
 use crate::rules::Rules;
+use crate::sanitize::QuickSanitizer;
 use crate::time::millis;
 
 #[derive(Debug)]
@@ -76,14 +77,20 @@ impl<T> Pending<T> {
     }
 
     /// Has an understudy take the floor's place, if the model could not answer. The reason stays.
-    pub(super) fn with_stand_in(&self, mut decided: Decided) -> Decided {
+    pub(super) fn with_stand_in(
+        &self,
+        mut decided: Decided,
+        sanitizer: &mut QuickSanitizer,
+    ) -> Decided {
         if !no_model_could_answer(decided.why) {
             return decided;
         }
-        let opinion = self.stand_in.as_ref().and_then(|stand_in| stand_in.opinion(&self.origin));
+        let opinion =
+            self.stand_in.as_ref().and_then(|stand_in| stand_in.opinion(&self.origin, sanitizer));
         let own = opinion.map(|opinion| self.pick_from(&opinion, decided.how));
-        if let Some(Decided { by: By::Understudy, picks, p, .. }) = own {
-            (decided.by, decided.picks, decided.p) = (By::Understudy, picks, p);
+        if let Some(Decided { by: By::Understudy, picks, p, traces, .. }) = own {
+            (decided.by, decided.picks, decided.p, decided.traces) =
+                (By::Understudy, picks, p, traces);
         }
         decided
     }
@@ -97,7 +104,9 @@ impl<T> Pending<T> {
         };
         let mut decided = Decided::blank(opinion.by, how);
         let mut first_refusal = None;
-        for ((id, asked), (_, legal)) in self.asked.iter().zip(self.legal.iter()) {
+        for (place, ((id, asked), (_, legal))) in
+            self.asked.iter().zip(self.legal.iter()).enumerate()
+        {
             if asked.lone_option().is_some() {
                 continue;
             }
@@ -111,13 +120,19 @@ impl<T> Pending<T> {
             let unusable = || Refusal::new(Why::Error, "the model gave no usable answer");
             let pick = |belief| picker.pick(belief, Picking::AsAModel, draw);
             match belief.ok_or_else(unusable).and_then(pick) {
-                Ok(pick) => decided.picks.insert(id, pick),
-                Err(refusal) => _ = first_refusal.get_or_insert((id, refusal)),
+                Ok((pick, trace)) => {
+                    decided.picks.insert(id, pick);
+                    decided.traces.push((place, trace));
+                }
+                Err(refusal) => {
+                    decided.traces.push((place, Trace::of_refusal(&refusal)));
+                    first_refusal.get_or_insert((id, refusal));
+                }
             }
         }
         if let Some((id, refusal)) = first_refusal {
             decided.message = Some(format!("{id}: {}", refusal.message));
-            if decided.picks.iter().len() == 0 {
+            if decided.picks.is_empty() {
                 (decided.by, decided.why) = (By::Floor, Some(refusal.why));
             }
         }

@@ -42,12 +42,13 @@ pub(super) struct Tally {
 impl Tally {
     pub(super) fn count(&mut self, decided: &Decided) {
         const ROUND_TRIPS_KEPT: usize = 40;
-        *match decided.by {
-            By::Ai => &mut self.counts.ai,
-            By::Local => &mut self.counts.local,
-            By::Understudy => &mut self.counts.understudy,
-            By::Floor => &mut self.counts.floor,
-        } += 1;
+        match decided.by {
+            By::Ai => self.counts.ai += 1,
+            By::Local => self.counts.local += 1,
+            By::Understudy => self.counts.understudy += 1,
+            By::Floor => self.counts.floor += 1,
+            By::Forced => {}
+        }
         decided.audit_agreed.into_iter().for_each(|agreed| self.count_audit(agreed));
         if matches!(decided.by, By::Ai | By::Local) && decided.how == How::Asked {
             self.round_trips.truncate(ROUND_TRIPS_KEPT - 1);

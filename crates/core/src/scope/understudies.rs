@@ -9,9 +9,30 @@ use crate::draw::{Draws, Purpose};
 use crate::message::{Opinion, Outcome, Verdict};
 use crate::origin::Origin;
 use crate::reason::{By, How, Refusal, Why};
-use crate::request::{Reading, Request, held_bytes};
+use crate::request::{BadRequest, Questions, Reading, Request, held_bytes};
 use crate::route::NamedUnderstudy;
+use crate::sanitize::QuickSanitizer;
 use crate::understudy::Guess;
+
+/// A request as an understudy reads it: checked and sanitized.
+#[derive(Debug)]
+pub(super) struct Sanitized {
+    pub(super) reading: Reading,
+    pub(super) questions: Questions,
+}
+
+impl Sanitized {
+    pub(super) fn of(
+        request: &Request,
+        sanitizer: &mut QuickSanitizer,
+    ) -> Result<Self, BadRequest> {
+        let (mut reading, mut questions) = (request.read()?, request.questions.clone());
+        if !request.extras.unsanitized {
+            sanitizer.clean(&mut reading, &mut questions);
+        }
+        Ok(Self { reading, questions })
+    }
+}
 
 /// What the first stage made of an ask.
 pub(super) enum FirstStage {
@@ -21,7 +42,7 @@ pub(super) enum FirstStage {
     Audited(Box<Outcome>, Arc<Opinion>),
     Unsure(Arc<Opinion>),
     /// It is practised, and will answer from this once the floor has.
-    AfterTheFloor(Reading),
+    AfterTheFloor(Sanitized),
     /// There is none, or it has nothing to say.
     Silent,
 }
@@ -30,7 +51,7 @@ pub(super) enum FirstStage {
 #[derive(Debug)]
 pub(super) enum StandIn {
     /// A practised understudy that is the whole route.
-    Alone(Reading),
+    Alone(Sanitized),
     /// The first understudy, which was sure.
     Audited(Arc<Opinion>),
     /// The last understudy, or failing that the first one's unsure opinion. Most asks never need
@@ -39,13 +60,15 @@ pub(super) enum StandIn {
 }
 
 impl FirstStage {
-    pub(super) fn ask(request: &Request, origin: &Origin) -> Self {
+    pub(super) fn ask(request: &Request, origin: &Origin, sanitizer: &mut QuickSanitizer) -> Self {
         let route = origin.route();
         let Some(understudy) = route.first() else { return Self::Silent };
         if understudy.practised().is_some() {
-            return read(request).map_or(Self::Silent, Self::AfterTheFloor);
+            return read(request, sanitizer).map_or(Self::Silent, Self::AfterTheFloor);
         }
-        let Some(Guess { model, beliefs, is_sure, abstention }) = guess(understudy, request) else {
+        let Some(Guess { model, beliefs, is_sure, abstention }) =
+            guess(understudy, request, sanitizer)
+        else {
             return Self::Silent;
         };
         let outcome = |verdict| {
@@ -84,7 +107,11 @@ impl StandIn {
         Self::Fallback { for_last, unsure }
     }
 
-    pub(super) fn opinion(&self, origin: &Origin) -> Option<Arc<Opinion>> {
+    pub(super) fn opinion(
+        &self,
+        origin: &Origin,
+        sanitizer: &mut QuickSanitizer,
+    ) -> Option<Arc<Opinion>> {
         match self {
             Self::Alone(_) => None,
             Self::Audited(opinion) => Some(opinion.clone()),
@@ -93,7 +120,7 @@ impl StandIn {
                 if last.is_some_and(|last| last.practised().is_some()) {
                     return None;
                 }
-                let ask_last = || opinion(guess(last?, for_last.as_ref()?)?.beliefs);
+                let mut ask_last = || opinion(guess(last?, for_last.as_ref()?, sanitizer)?.beliefs);
                 ask_last().or_else(|| unsure.clone())
             }
         }
@@ -104,12 +131,13 @@ impl StandIn {
         self,
         origin: &Origin,
         why: Option<Why>,
-    ) -> Option<Reading> {
+        sanitizer: &mut QuickSanitizer,
+    ) -> Option<Sanitized> {
         match self {
             Self::Alone(reading) if why.is_none() => Some(reading),
             Self::Fallback { for_last, .. } if no_model_could_answer(why) => {
                 origin.route().last()?.practised()?;
-                read(for_last.as_ref()?)
+                read(for_last.as_ref()?, sanitizer)
             }
             _ => None,
         }
@@ -121,20 +149,25 @@ pub(super) fn no_model_could_answer(why: Option<Why>) -> bool {
     matches!(why, Some(NoAi | Budget | Pace | Busy | Slow | Error))
 }
 
-fn guess(understudy: &NamedUnderstudy, request: &Request) -> Option<Guess> {
+fn guess(
+    understudy: &NamedUnderstudy,
+    request: &Request,
+    sanitizer: &mut QuickSanitizer,
+) -> Option<Guess> {
     if request.questions.iter().all(|(_, question)| question.lone_option().is_some()) {
         return None;
     }
-    Some(understudy.guess(&request.questions, &read(request)?))
+    let Sanitized { reading, questions } = read(request, sanitizer)?;
+    Some(understudy.guess(&questions, &reading))
 }
 
 /// `None` for a request that the worker will refuse.
-fn read(request: &Request) -> Option<Reading> {
+fn read(request: &Request, sanitizer: &mut QuickSanitizer) -> Option<Sanitized> {
     let fits = request.extras.state_limit.is_none_or(|limit| held_bytes(request) <= limit);
     if !fits || request.extras.refusal.is_some() {
         return None;
     }
-    request.read().ok()
+    Sanitized::of(request, sanitizer).ok()
 }
 
 fn is_audited(understudy: &NamedUnderstudy, origin: &Origin) -> bool {

@@ -43,7 +43,7 @@ def teach() -> None:
 
 
 def rows(example: Example) -> Any:
-    return numpy.array(example["rows"], dtype=numpy.float32)
+    return numpy.asarray(example["rows"], dtype=numpy.float32)
 
 
 def boost(features: Any, labels: Any, objective: object, rounds: int, **more: Any) -> Any:
@@ -85,18 +85,24 @@ def by_id(train: list[Example], rounds: int) -> Scorer:
     ]
 
 
-def best_peer(question: dict[str, Any]) -> tuple[float, float]:
-    """Its agreement and microseconds, at the better of two set-ups as judged on the test rows."""
+def best_peer(question: dict[str, Any]) -> tuple[float, float, float]:
+    """Its agreement, microseconds and seconds of training, at the better of two set-ups as judged on
+    the test rows. Only that one's training is timed."""
 
-    def mark(score: Scorer) -> tuple[float, float]:
-        test, started = question["test"], time.perf_counter()
+    def mark(fit: Callable[[list[Example], int], Scorer]) -> tuple[float, float, float]:
+        started = time.perf_counter()
+        score, test = fit(question["train"], 200), question["test"]
+        trained = time.perf_counter()
         picks = [numpy.argmax(score(example)) for example in test]
-        micros = (time.perf_counter() - started) * 1e6 / len(test)
+        micros = (time.perf_counter() - trained) * 1e6 / len(test)
         targets = [example["target"] for example in test]
         agreed = [right[pick] >= max(right) for right, pick in zip(targets, picks, strict=True)]
-        return float(numpy.mean(agreed)), micros
+        return float(numpy.mean(agreed)), micros, trained - started
 
-    return max(mark(fit(question["train"], 200)) for fit in (shared, by_id))
+    # Made into arrays first, so that LightGBM is not timed on Python's lists.
+    for example in question["train"] + question["test"]:
+        example["rows"] = rows(example)
+    return max(map(mark, (shared, by_id)))
 
 
 def main() -> None:
@@ -105,12 +111,16 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = ["cargo", "bench", "--quiet", "--workspace", "--bench", "understudy", "--"]
         output = subprocess.check_output([*bench, str(HISTORY.absolute()), folder], cwd=ROOT)
+        peers_seconds = 0.0
         for line in map(json.loads, output.splitlines()):
             if "question" not in line:
-                print(line)
+                print(line, f"LightGBM trained in {peers_seconds:.1f} s" if peers_seconds else "")
+                peers_seconds = 0.0
                 continue
             tables = json.loads(Path(folder, f"{line['task']}.json").read_text())
-            agreement, micros = best_peer(next(t for t in tables if t["id"] == line["question"]))
+            table = next(table for table in tables if table["id"] == line["question"])
+            agreement, micros, seconds = best_peer(table)
+            peers_seconds += seconds
             print(
                 f"{line['task']} {line['question']} ({line['rows']} rows): "
                 f"{line['agreement']:.1%} against LightGBM's {agreement:.1%} "

@@ -21,6 +21,7 @@ use playcall_core::record::Record;
 use playcall_core::sanitize::Sanitizer;
 use playcall_core::scope::Pace;
 use playcall_store::HistoryFile;
+use playcall_store::history::{ForceFolder, Log};
 
 use crate::{Error, input};
 use file::{History, Keys, Preset};
@@ -142,6 +143,12 @@ impl Config {
         &self.keys.server
     }
 
+    /// Forgets the `[server]` and `[games]` tables, for a tool that serves no game.
+    pub fn without_hosting(mut self) -> Self {
+        (self.keys.server, self.keys.games) = Default::default();
+        self
+    }
+
     /// The configured games, by name.
     pub fn games(&self) -> impl Iterator<Item = (&str, &GameKeys)> {
         self.keys.games.iter().map(|(name, game)| (name.as_str(), game))
@@ -240,9 +247,20 @@ impl Config {
     /// The last `count` records of the history file, oldest first, with no engine started.
     pub fn read_history(&self, count: usize) -> Result<Vec<Record>, Error> {
         let Some(path) = self.history_path() else { return Ok(Vec::new()) };
-        HistoryFile::new(&path)
-            .last(count)
-            .map_err(Error::system(format!("read {}", path.display())))
+        HistoryFile::new(path).last(count).map_err(Error::system("read the history"))
+    }
+
+    /// The history file and its rotated ones, for searching. With no history it has no files.
+    pub fn history_log(&self) -> Log {
+        match self.history_path() {
+            Some(path) => HistoryFile::new(path).log(),
+            None => Log::of_files(None::<PathBuf>),
+        }
+    }
+
+    /// A shipped game takes no forced answers, even if it keeps a history.
+    pub(crate) fn force_folder(&self) -> Option<ForceFolder> {
+        self.history_path().filter(|_| !self.is_shipped()).map(|path| ForceFolder::beside(&path))
     }
 
     pub(crate) fn default_rules(&self) -> Rules {

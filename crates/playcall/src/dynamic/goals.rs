@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::ticket::Claim;
 use crate::goals::{Goal, GoalChoice, GoalStyle};
-use crate::{State, Ticket};
+use crate::{Explanation, State, Ticket};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -76,6 +76,12 @@ struct GoalClaim {
 impl Shortlist {
     pub(super) fn of(choice: &GoalChoice<Listed>) -> Self {
         Self(choice.shortlist().map(|(letter, listed)| (letter, listed.clone())).collect())
+    }
+
+    pub(super) fn explained(&self, explanation: &Explanation) -> Value {
+        let mut explained = json!(explanation);
+        explained["offered"] = self.0.iter().map(|(_, listed)| listed.index).collect();
+        explained
     }
 
     pub(super) fn claim(self, ticket: Ticket<Option<Listed>>) -> impl Claim {

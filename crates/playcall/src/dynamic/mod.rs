@@ -26,7 +26,7 @@ use serde_json::{Value, json};
 use crate::engine::LOOK_AT_THE_RATE_GUARD_EVERY;
 use crate::engine::loading::{self, wait_for_model};
 use crate::host::RealTime;
-use crate::{Builder, Config, Replay, Rules, Status, Use};
+use crate::{Builder, Config, Replay, Rules, Status, Unexplained, Use};
 use clock::Clock;
 use family::{Family, Member};
 use request::{Asking, Reader};
@@ -153,6 +153,16 @@ impl Engine {
         let mut result = ticket.wait(None, || false)?.cloned().ok_or(Error::Closed)?;
         result["ms"] = (result["ms"].as_u64().unwrap_or(0) + waited.as_millis() as u64).into();
         Ok(result)
+    }
+
+    /// Says why the understudy favours what it does, as an [`Explanation`](crate::Explanation). For
+    /// goals, `offered` has the places of those that the letters stand for.
+    pub fn explain(&self, state: &str, request: &str) -> Result<Value, Error> {
+        let asking = self.0.reader.read(state, request)?;
+        self.with(|engine| asking.explain(engine))?.map_err(|why| match why {
+            Unexplained::Bad(bad) => Error::Argument(bad.to_string()),
+            other => crate::Error::Config(other.to_string()).into(),
+        })
     }
 
     /// How the model stands: `{state, message}`, and `done` and `total` bytes while it downloads.

@@ -7,14 +7,15 @@ use std::time::Duration;
 use hashlink::LruCache;
 use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::goals::{GoalsFields, Listed, Shortlist};
 use super::ticket::Claim;
 use super::{Error, convert, read};
 use crate::goals::GoalChoice;
 use crate::{
-    Decided, Decision, Engine, Picks, Priority, Questions, Request, Rules, State, Untyped, Use,
+    Decided, Decision, Engine, Explanation, Picks, Priority, Questions, Request, Rules, State,
+    Unexplained, Untyped, Use,
 };
 
 const REQUESTS_KEPT: usize = 64;
@@ -79,6 +80,10 @@ impl<D: Decision> Decision for Given<D> {
 }
 
 impl<D: Decision> Given<D> {
+    fn explain(&self, engine: &Engine) -> Result<Explanation, Unexplained> {
+        engine.explain_as(self.common.agent.as_deref(), self)
+    }
+
     fn open(self, engine: &Engine, rules: Rules, will_wait: bool) -> crate::Ticket<D::Answer> {
         engine.open(self.common.agent.clone(), self.with(rules), will_wait)
     }
@@ -149,6 +154,13 @@ impl Asking {
             Self::Untyped(decision) => (Untyped::USE, engine.deadline_of(decision)),
             Self::Goals(decision, _) => (GoalChoice::<Listed>::USE, engine.deadline_of(decision)),
         }
+    }
+
+    pub(super) fn explain(&self, engine: &Engine) -> Result<Value, Unexplained> {
+        Ok(match self {
+            Self::Untyped(decision) => json!(decision.explain(engine)?),
+            Self::Goals(decision, shortlist) => shortlist.explained(&decision.explain(engine)?),
+        })
     }
 
     pub(super) fn ask(self, engine: &Engine, rules: Rules, will_wait: bool) -> Box<dyn Claim> {

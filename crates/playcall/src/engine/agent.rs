@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering;
 use playcall_core::answer::{Decided, Picks};
 use playcall_core::decision::{Choose, Decision};
 use playcall_core::request::Options;
+use playcall_core::understudy::{Explanation, Unexplained};
 
 use super::Ticket;
 use super::scope::{Asker, SharedScope};
@@ -79,6 +80,14 @@ impl<A: Clone> Agent<A> {
             self.keep(Unread { decided: ticket.wait(), was_refused });
         }
         Some(self.unread.take()?.decided)
+    }
+
+    /// As [`Engine::explain`](super::Engine::explain), for an ask in this character's name.
+    pub fn explain(
+        &self,
+        decision: &impl Decision<Answer = A>,
+    ) -> Result<Explanation, Unexplained> {
+        self.scope.explain(Some(&self.name), decision)
     }
 
     /// Whether an ask is in flight.

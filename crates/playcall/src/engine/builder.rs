@@ -187,7 +187,7 @@ impl Builder {
                 worker.inbox.post(Message::Owner(OwnersRequest::Probe));
             }
         }
-        let (driver, real_time) = host.start(parts)?;
+        let (driver, real_time) = host.start(parts, &config)?;
         let runtime = Runtime {
             driver,
             real_time,
@@ -195,6 +195,7 @@ impl Builder {
             asks: Backlog::default(),
             routes,
             intake: intake(),
+            sanitizer: config.keys.sanitize.clone().into(),
             rules: config.default_rules(),
             scopes_made: AtomicU64::new(0),
             recording,

@@ -6,6 +6,7 @@
 mod agent;
 mod builder;
 mod episodes;
+mod inspecting;
 pub(crate) mod loading;
 mod promise;
 mod replay;
@@ -107,10 +108,18 @@ impl Engine {
     /// A [pumped host](crate::host::Host::pumped) cannot block, so there it calls no model, and an
     /// understudy or the floor answers at once.
     pub fn decide<D: Decision>(&self, decision: D) -> Decided<D::Answer> {
+        self.decide_as(None, decision)
+    }
+
+    pub(crate) fn decide_as<D: Decision>(
+        &self,
+        agent: Option<Arc<str>>,
+        decision: D,
+    ) -> Decided<D::Answer> {
         let is_starting = || self.status_for(D::USE).is_starting();
         let (rules, waited) =
             wait_for_model(&**self.real_time(), self.deadline_of(&decision), is_starting);
-        let mut decided = self.open(None, decision.with(rules), true).wait();
+        let mut decided = self.open(agent, decision.with(rules), true).wait();
         decided.ms += waited.as_millis() as u64;
         decided
     }

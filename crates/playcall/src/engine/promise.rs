@@ -62,7 +62,7 @@ impl<D: Decision> Land for Promise<D> {
         let (decision, mut panic) = (&self.decision, None);
         // With no floor, the first legal answers stand.
         let floor = catching(&mut panic, || decision.floor(landing.legal()));
-        let mut ending = landing.with_floor(&floor.unwrap_or_else(Picks::new));
+        let mut ending = landing.with_floor(floor.unwrap_or_else(Picks::new));
         let answer = catching(&mut panic, || decision.answer(ending.decided()));
         if let Some(answer) = &answer {
             ending.set_detail(catching(&mut panic, || decision.record(answer)).flatten());

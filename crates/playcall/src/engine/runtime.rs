@@ -9,6 +9,7 @@ use std::time::Duration;
 use futures_channel::oneshot;
 use playcall_core::decision::Rules;
 use playcall_core::dispatch::Intake;
+use playcall_core::sanitize::Sanitizer;
 
 use super::episodes::Episodes;
 use crate::Config;
@@ -31,6 +32,7 @@ pub(super) struct Runtime {
     pub(super) asks: Backlog,
     pub(super) routes: Routes,
     pub(super) intake: Intake,
+    pub(super) sanitizer: Arc<Sanitizer>,
     pub(super) rules: Rules,
     pub(super) scopes_made: AtomicU64,
     pub(super) recording: Option<Recording>,

@@ -16,7 +16,8 @@ use playcall_core::origin::ScopeInfo;
 use playcall_core::replay::{Draft, Track};
 use playcall_core::request::held_bytes;
 use playcall_core::route::Route;
-use playcall_core::scope::{Landing, NewAsk, Opened, Scope};
+use playcall_core::scope::{Landing, NewAsk, Opened, Scope, ToExplain};
+use playcall_core::understudy::{Explanation, Unexplained};
 
 use super::promise::{Land, Promise, Slot};
 use super::runtime::Runtime;
@@ -84,7 +85,12 @@ impl SharedScope {
             client: None,
             routes: runtime.routes.by_use.clone(),
         };
-        let mut scope = Scope::new(info, settings.pace.unwrap_or(keys.pace), settings.privacy);
+        let mut scope = Scope::new(
+            info,
+            settings.pace.unwrap_or(keys.pace),
+            settings.privacy,
+            runtime.sanitizer.clone(),
+        );
         if let Some(track) = track {
             scope.play(track);
         }
@@ -160,6 +166,18 @@ impl SharedScope {
             None => runtime.worker.history.count_dropped(),
         }
         Asked { number, slot, was_refused }
+    }
+
+    pub(super) fn explain<D: Decision>(
+        &self,
+        agent: Option<&str>,
+        decision: &D,
+    ) -> Result<Explanation, Unexplained> {
+        let request = decision.request();
+        request.check()?;
+        let floor = decision.floor(request.questions());
+        let ask = ToExplain { kind: D::KIND, used_for: D::USE, agent, request, floor };
+        self.state.lock().scope.explain(&ask)
     }
 
     /// A call that could not be waited for would be paid for and never used.
@@ -249,13 +267,14 @@ impl SharedScope {
     /// game only once every one of these has landed.
     fn conclude(&self, landed: impl IntoIterator<Item = Landed>) {
         let mut first_panic = None;
-        for (promise, landing) in landed {
+        for (promise, mut landing) in landed {
+            self.runtime.worker.forces.apply_to(&mut landing);
             let panic = promise.land(landing, &mut |ending, was_submitted| {
                 if let Some(writer) = self.recording_writer() {
                     writer.add([Draft::landed(&ending)]);
                 }
-                if ending.was_corrected {
-                    self.state.lock().scope.count_correction();
+                if ending.was_advised {
+                    self.state.lock().scope.count_advice();
                 }
                 if was_submitted && !(ending.was_settled && self.runtime.episodes.is_practice()) {
                     self.runtime.post(Message::TicketEnded(ending));

@@ -22,7 +22,7 @@ impl HistorySink for HistoryFile {
     }
 
     fn last(&mut self, count: usize) -> io::Result<Vec<Record>> {
-        HistoryFile::last(self, count).map_err(|cause| naming(self, &cause))
+        HistoryFile::last(self, count)
     }
 }
 

@@ -13,19 +13,20 @@ use std::time::{Duration, Instant, SystemTime};
 
 use crossbeam_channel::{RecvTimeoutError, Sender};
 use playcall_core::time::Time;
+use playcall_store::history::ForceFolder;
 
 use super::driver::{Driver, ScopeTime};
 use super::real_time::{SystemRealTime, since_1970, this_threads_waker, waker_of};
 use crate::Error;
 use crate::worker::{
-    HistoryWriter, Inbox, Message, Messages, Parts, RecordingWriter, Treasury, TreasuryState,
-    Worker,
+    Forces, HistoryWriter, Inbox, Message, Messages, Parts, RecordingWriter, Treasury,
+    TreasuryState, Worker,
 };
 
 const LOOK_IN_EVERY: Duration = Duration::from_millis(2);
 /// With no tick or ask for this long, the worker sleeps until it is woken.
 const SLEEP_AFTER: Duration = Duration::from_secs(1);
-/// For a recording, a busy sink or a slow ledger, so that no tick has to wake their threads.
+/// For a recording, a busy sink, forced answers or a slow ledger, so that no tick has to wake their threads.
 const RETURN_EVERY: Duration = Duration::from_millis(100);
 
 pub(super) struct Native {
@@ -46,8 +47,12 @@ struct Activity {
 }
 
 impl Native {
-    pub(super) fn start(parts: Parts, real_time: Arc<SystemRealTime>) -> Result<Self, Error> {
-        let Parts { inbox, messages, worker, treasury, history, recording } = parts;
+    pub(super) fn start(
+        parts: Parts,
+        force_folder: Option<ForceFolder>,
+        real_time: Arc<SystemRealTime>,
+    ) -> Result<Self, Error> {
+        let Parts { inbox, messages, worker, treasury, history, forces, recording } = parts;
         let (started, activity) = (Instant::now(), Arc::<Activity>::default());
         let clock = move || Time { running: started.elapsed(), utc: since_1970(SystemTime::now()) };
 
@@ -65,7 +70,10 @@ impl Native {
             recording: None,
         };
         native.threads.push(spawn("playcall-ledger", move || keep_accounts(treasury, clock))?);
-        native.threads.push(spawn("playcall-history", move || write_history(history))?);
+        // Before the first ask, for an answer that was forced before the game started.
+        force_folder.iter().for_each(|folder| forces.catch_up_with(folder));
+        let write = move || write_history(history, &forces, force_folder.as_ref());
+        native.threads.push(spawn("playcall-history", write)?);
         if let Some(writer) = recording {
             let (running, stopped) = crossbeam_channel::bounded(0);
             native.recording = Some(running);
@@ -171,14 +179,23 @@ fn keep_accounts(mut treasury: Treasury, clock: impl Fn() -> Time) {
     }
 }
 
-fn write_history(mut writer: HistoryWriter) {
+fn write_history(mut writer: HistoryWriter, forces: &Forces, force_folder: Option<&ForceFolder>) {
+    let mut last_looked = Instant::now();
     loop {
-        let pause = if writer.has_waiting() { RETURN_EVERY } else { Duration::MAX };
+        let has_more_to_do = writer.has_waiting() || force_folder.is_some();
+        let pause = if has_more_to_do { RETURN_EVERY } else { Duration::MAX };
         let chore = match writer.chores().recv_timeout(pause) {
             Err(RecvTimeoutError::Disconnected) => return,
             received => received.ok(),
         };
-        if !writer.run(chore) {
+        let is_open = writer.run(chore);
+        if let Some(folder) = force_folder
+            && (!is_open || last_looked.elapsed() >= RETURN_EVERY)
+        {
+            forces.catch_up_with(folder);
+            last_looked = Instant::now();
+        }
+        if !is_open {
             return;
         }
     }

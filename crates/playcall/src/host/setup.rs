@@ -116,11 +116,14 @@ impl Host {
         format!("{:x}-{process:x}-{}", utc.as_millis(), RUNS.fetch_add(1, Ordering::Relaxed))
     }
 
-    pub(crate) fn start(self, parts: Parts) -> Result<RunningHost, Error> {
+    pub(crate) fn start(self, parts: Parts, config: &Config) -> Result<RunningHost, Error> {
         Ok(match self.kind {
             Kind::Native => {
                 let real_time = Arc::new(SystemRealTime::for_threads_of_this_process());
-                (Box::new(Native::start(parts, real_time.clone())?), real_time)
+                (
+                    Box::new(Native::start(parts, config.force_folder(), real_time.clone())?),
+                    real_time,
+                )
             }
             Kind::Pumped(clock) => (Box::new(Pumped::new(parts, clock.clone())), clock),
             Kind::Simulated { utc_at_start } => {

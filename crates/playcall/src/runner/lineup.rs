@@ -2,7 +2,7 @@
 
 use playcall_core::answer::drawn;
 use playcall_core::episode::{Lineup, Only, Player};
-use playcall_core::understudy::{Correction, Guesser, Picking, Situation};
+use playcall_core::understudy::{Advice, Guesser, Picking, Situation};
 use playcall_understudy::{BadFile, Understudy, while_learning};
 
 /// A [`Lineup`], with its understudies read.
@@ -32,13 +32,13 @@ impl Players {
         Only::any_holds(&self.only, situation)
     }
 
-    pub(super) fn correct(
+    pub(super) fn advise(
         &self,
         situation: &Situation,
         draw: impl FnOnce() -> f64,
-    ) -> Result<Correction, String> {
+    ) -> Result<Advice, String> {
         let answer = |understudy: &Option<Understudy>| match understudy {
-            Some(understudy) => understudy.correct(situation),
+            Some(understudy) => understudy.advise(situation),
             None => Err(format!("{}: the script plays this in the practice", situation.id)),
         };
         if !self.is_practised(situation) {
@@ -46,9 +46,9 @@ impl Players {
         }
         match &self.own {
             Some(learner) if self.is_learning => {
-                let correction = while_learning(learner, situation);
-                let picking = Picking::Chosen(drawn(&correction.probabilities, draw()));
-                Ok(Correction { picking, ..correction })
+                let advice = while_learning(learner, situation);
+                let picking = Picking::Chosen(drawn(&advice.probabilities, draw()));
+                Ok(Advice { picking, ..advice })
             }
             own => answer(own),
         }

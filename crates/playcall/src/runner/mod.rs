@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use playcall_core::episode::{Batch, Event};
 use playcall_core::request::{Questions, Reading};
-use playcall_core::understudy::{Correction, Guess, Guesser, Situation};
+use playcall_core::understudy::{Account, Advice, Guess, Guesser, Situation};
 
 use crate::host::Connection;
 use lineup::Players;
@@ -104,15 +104,19 @@ impl Guesser for Runner {
         true
     }
 
-    fn correct(&self, situation: &Situation) -> Result<Correction, String> {
+    fn advise(&self, situation: &Situation) -> Result<Advice, String> {
         let state = &mut *self.0.lock();
-        state.players.correct(situation, || state.report.draw(state.seed, situation))
+        state.players.advise(situation, || state.report.draw(state.seed, situation))
     }
 
-    fn hear(&self, situation: &Situation, correction: Option<&Correction>, picked: usize) {
+    fn explain(&self, situation: &Situation) -> Result<Account, String> {
+        Err(format!("{}: nothing is explained during a practice", situation.id))
+    }
+
+    fn hear(&self, situation: &Situation, advice: Option<&Advice>, picked: usize) {
         let State { connection, players, report, has_asked_for_one, .. } = &mut *self.0.lock();
         match (players.is_practised(situation), players.reports_decisions) {
-            (true, true) => report.decision(connection, situation, correction, picked),
+            (true, true) => report.decision(connection, situation, advice, picked),
             (true, false) => {
                 connection.send(&Event::Counted { differs: picked != situation.script });
             }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use playcall_core::episode::{Decision, Event};
 use playcall_core::request::{Question, Questions};
-use playcall_core::understudy::{Correction, Situation};
+use playcall_core::understudy::{Advice, Situation};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::host::Connection;
@@ -36,10 +36,10 @@ impl Report {
         &mut self,
         connection: &mut Connection,
         situation: &Situation,
-        correction: Option<&Correction>,
+        advice: Option<&Advice>,
         picked: usize,
     ) {
-        let probabilities = correction.iter().flat_map(|correction| &correction.probabilities);
+        let probabilities = advice.iter().flat_map(|advice| &advice.probabilities);
         let decision = Decision {
             slot: self.slot(connection, situation) as u16,
             agent: situation.agent.map(str::to_owned),
@@ -47,7 +47,7 @@ impl Report {
             state: json(&situation.reading.state),
             facts: json(&situation.reading.facts),
             script: situation.script as u8,
-            leans_to: correction.map_or(situation.script, |correction| correction.leans_to) as u8,
+            leans_to: advice.map_or(situation.script, |advice| advice.leans_to) as u8,
             picked: picked as u8,
             probabilities: probabilities.map(|p| *p as f32).collect(),
         };

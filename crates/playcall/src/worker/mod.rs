@@ -8,12 +8,14 @@
 //! | `treasury` | Runs the guards against the ledger |
 //! | `history` | Keeps the latest records, and gets all of them to the sink |
 //! | `recording` | Gets a recording's events to its stream |
+//! | `forces` | Holds forced answers until their asks land |
 //! | `backlog` | Bounds what waits for any of them |
 //! | `contained` | Keeps a provider's or a ledger's panic from stopping them |
 
 mod backlog;
 mod contained;
 mod dispatching;
+mod forces;
 mod history;
 mod inbox;
 mod recording;
@@ -22,6 +24,7 @@ mod treasury;
 pub(crate) use backlog::Backlog;
 pub(crate) use contained::{BlockingLedger, ContainedProvider};
 pub(crate) use dispatching::Worker;
+pub(crate) use forces::Forces;
 pub use history::HistorySink;
 pub(crate) use history::{History, HistoryWriter, Watcher};
 pub(crate) use inbox::{Address, Inbox, Message, Messages, OwnersRequest};
@@ -50,6 +53,7 @@ pub(crate) struct Parts {
     pub(crate) worker: Worker,
     pub(crate) treasury: Treasury,
     pub(crate) history: HistoryWriter,
+    pub(crate) forces: Arc<Forces>,
     pub(crate) recording: Option<Arc<RecordingWriter>>,
 }
 
@@ -57,6 +61,7 @@ pub(crate) struct Parts {
 pub(crate) struct Handles {
     pub(crate) inbox: Inbox,
     pub(crate) history: Arc<History>,
+    pub(crate) forces: Arc<Forces>,
     pub(crate) ledger_health: LedgerHealth,
 }
 
@@ -65,9 +70,15 @@ impl Plan {
         let (inbox, messages) = inbox::open();
         let (keeper, writer, history) = history::open(self.sink, self.watchers);
         let (treasury, to_treasury) = Treasury::new(self.guards, self.ledger, inbox.clone());
-        let handles = Handles { inbox: inbox.clone(), history, ledger_health: treasury.health() };
+        let forces = Arc::<Forces>::default();
+        let handles = Handles {
+            inbox: inbox.clone(),
+            history,
+            forces: forces.clone(),
+            ledger_health: treasury.health(),
+        };
         let worker = Worker::new(self.dispatch, keeper, inbox.clone(), to_treasury);
         let recording = self.recording;
-        (Parts { inbox, messages, worker, treasury, history: writer, recording }, handles)
+        (Parts { inbox, messages, worker, treasury, history: writer, forces, recording }, handles)
     }
 }

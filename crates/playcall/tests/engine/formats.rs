@@ -12,11 +12,11 @@ use playcall::{
 
 use crate::support::*;
 
-fn sample(name: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "tests/formats/v1", name].iter().collect()
+pub fn sample(name: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests/formats", name].iter().collect()
 }
 
-fn lines(name: &str) -> Vec<Value> {
+pub fn lines(name: &str) -> Vec<Value> {
     fs::read_to_string(sample(name))
         .unwrap()
         .lines()
@@ -26,9 +26,10 @@ fn lines(name: &str) -> Vec<Value> {
 
 #[test]
 fn history_opens_whole() {
-    let records = Config::shipped().history_at(sample("history.jsonl")).read_history(100).unwrap();
+    let records =
+        Config::shipped().history_at(sample("v1/history.jsonl")).read_history(100).unwrap();
     assert_eq!(records.len(), 6);
-    for (record, line) in records.iter().zip(lines("history.jsonl")) {
+    for (record, line) in records.iter().zip(lines("v1/history.jsonl")) {
         let record = json!(record);
         line.as_object()
             .unwrap()
@@ -44,7 +45,7 @@ fn on_the_samples_day() -> SystemTime {
 #[test]
 fn the_ledger_still_counts_its_spending() {
     let home = tempfile::tempdir().unwrap();
-    fs::copy(sample("ledger.sqlite"), home.path().join("ledger.sqlite")).unwrap();
+    fs::copy(sample("v1/ledger.sqlite"), home.path().join("ledger.sqlite")).unwrap();
     let engine = Engine::builder(Config::shipped().home(home.path()))
         .without_threads_from(on_the_samples_day())
         .build()
@@ -81,7 +82,8 @@ fn play(engine: &Engine, keys: Vec<char>) -> String {
 
 #[test]
 fn a_recording_replays_to_its_end() {
-    let engine = Engine::builder(Config::shipped()).replay(sample("run.playcall")).build().unwrap();
+    let engine =
+        Engine::builder(Config::shipped()).replay(sample("v1/run.playcall")).build().unwrap();
     assert_eq!(play(&engine, Vec::new()), "0ns 7 wé 3:c (howl: yes, snow: 0.75) 4:c 5:c a");
     assert_eq!(engine.replay(), Some(Replay::Finished));
 }
@@ -90,11 +92,27 @@ fn a_recording_replays_to_its_end() {
 #[test]
 fn an_understudy_gives_the_same_probabilities() {
     let engine = Engine::simulated(
-        Understudy::from_bytes(&fs::read(sample("guards.understudy")).unwrap()).unwrap(),
+        Understudy::from_bytes(&fs::read(sample("v1/guards.understudy")).unwrap()).unwrap(),
     )
     .unwrap();
-    for asked in lines("guards.jsonl") {
+    for asked in lines("v1/guards.jsonl") {
         let decided = engine.decide(Untyped::from_value(&asked));
         assert_eq!((decided.by, json!(decided.p)), (By::Understudy, asked["p"].clone()));
+    }
+}
+
+/// One is trained, with a weighted sum, known words and a correction. The other is practised, and
+/// corrected since.
+#[test]
+fn understudies_of_version_2_give_the_same_probabilities_and_reasons() {
+    for name in ["errands", "diver"] {
+        let bytes = fs::read(sample(&format!("v2/{name}.understudy"))).unwrap();
+        let engine = Engine::simulated(Understudy::from_bytes(&bytes).unwrap()).unwrap();
+        for asked in lines(&format!("v2/{name}.jsonl")) {
+            let decision = Untyped::from_value(&asked);
+            let explanation = engine.explain(&decision).unwrap();
+            assert_eq!(explanation.because["next"][0].feature, asked["because"]);
+            assert_eq!(json!(engine.decide(decision).p), asked["p"]);
+        }
     }
 }

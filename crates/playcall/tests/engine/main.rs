@@ -12,6 +12,7 @@ mod episodes;
 mod facts;
 mod failures;
 mod floor;
+mod forcing;
 mod formats;
 mod guards;
 mod history;

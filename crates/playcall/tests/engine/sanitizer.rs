@@ -96,3 +96,30 @@ fn nearly_every_random_token_is_redacted() {
         assert!(passed <= 10, "{passed} of 500 tokens of {alphabet} passed");
     }
 }
+
+#[test]
+fn a_name_or_an_age_goes_only_if_it_is_a_persons() {
+    let kept = json!({
+        "screen_name": "COMBAT",
+        "hand": [{"name": "Ember Jab"}],
+        "tree": {"age": 80},
+        "player": {"pet": {"name": "Rex"}},
+    });
+    assert_eq!(seen(kept.clone()), kept);
+    let people = json!({"name": "Kim", "players": [{"name": "Kim", "hp": 3}], "userProfile": {"age": 9, "screen_name": "kim9"}});
+    assert_eq!(seen(people), json!({"players": [{"hp": 3}], "userProfile": {}}));
+}
+
+#[test]
+fn an_id_that_an_option_has_is_left_in_the_state() {
+    let (card, other) =
+        ("9c1d7a52-3be8-4f06-a7d4-61e05b82c3f9", "e47b20c9-85d1-4a3e-9f68-0b7c52d914a6");
+    let mut game = Game::new(cave_lover(10));
+    let questions = Questions::new()
+        .with("play", Question::choice("Which?", [(card, "Attack"), ("pass", "Wait")]));
+    game.decide(Untyped::new(&json!({"hand": [card], "last": other}), &questions));
+    assert_eq!(
+        game.last_record().request.unwrap()["state"],
+        json!({"hand": [card], "last": "[redacted]"})
+    );
+}

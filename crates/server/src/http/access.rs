@@ -21,7 +21,7 @@ pub(crate) struct Access {
     pub(crate) made_token: Option<String>,
     clients: Vec<Fingerprint>,
     /// Whether other computers can reach the server.
-    is_public: bool,
+    pub(crate) is_public: bool,
 }
 
 /// Which of the client keys a request came with.
@@ -115,4 +115,19 @@ pub(crate) async fn keep_out_other_sites(
 fn is_this_computer(host: &str) -> bool {
     host.eq_ignore_ascii_case("localhost")
         || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+}
+
+pub(crate) async fn only_the_owner(
+    State(shared): App,
+    request: Request,
+    next: Next,
+) -> Result<Response, Refusal> {
+    match shared.access.is_owner(bearer(request.headers())) {
+        true => Ok(next.run(request).await),
+        false => Err(Refusal::new(
+            StatusCode::UNAUTHORIZED,
+            "unauthorized",
+            "send the owner's token as `Authorization: Bearer TOKEN`",
+        )),
+    }
 }

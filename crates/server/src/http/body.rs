@@ -39,3 +39,9 @@ pub(crate) async fn read_json(request: Request) -> Result<Value, Refusal> {
     let body = input::parse(&text).map_err(Refusal::bad)?.value;
     body.is_object().then_some(body).ok_or_else(|| Refusal::bad("the body must be a JSON object"))
 }
+
+pub(crate) async fn read_form<T: serde::de::DeserializeOwned>(
+    request: Request,
+) -> Result<T, Refusal> {
+    serde_json::from_value(read_json(request).await?).map_err(Refusal::bad)
+}

@@ -7,8 +7,7 @@ use axum::extract::{Path, Query, Request, State};
 use playcall::{Record, Seat, Use, Value, json};
 use serde::Deserialize;
 
-use super::{blocking, read_form};
-use crate::http::{self, Refusal};
+use crate::http::{self, Refusal, blocking, read_form};
 use crate::server::App;
 
 type Reply = Result<Json<Value>, Refusal>;

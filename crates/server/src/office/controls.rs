@@ -8,8 +8,7 @@ use playcall::guides::Trial;
 use playcall::{Config, Engine, Error, Use, Value, json};
 use serde::Deserialize;
 
-use super::{blocking, read_form};
-use crate::http::Refusal;
+use crate::http::{Refusal, blocking, read_form};
 use crate::server::{App, Shared};
 
 #[derive(Default)]

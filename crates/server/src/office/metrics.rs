@@ -10,9 +10,8 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::registry::Registry;
 
-use super::blocking;
 use super::journal::Counts;
-use crate::http::Refusal;
+use crate::http::{Refusal, blocking};
 use crate::server::{App, Shared};
 
 type Labels = Vec<(&'static str, String)>;

@@ -14,24 +14,12 @@ pub(crate) use trial::try_moment;
 
 use std::sync::Arc;
 
-use axum::Router;
-use axum::extract::{Query, Request, State};
-use axum::http::{HeaderMap, StatusCode, header};
-use axum::middleware::{self, Next};
-use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{delete, get, post};
-use serde::Deserialize;
+use axum::{Router, middleware};
 
-use crate::http::{self, Refusal};
-use crate::server::{App, Shared};
-
-const SCRIPTS: [(&str, &str); 5] = [
-    ("/office/office.js", include_str!("assets/office.js")),
-    ("/office/dom.js", include_str!("assets/dom.js")),
-    ("/office/charts.js", include_str!("assets/charts.js")),
-    ("/office/panels.js", include_str!("assets/panels.js")),
-    ("/office/forms.js", include_str!("assets/forms.js")),
-];
+use crate::http;
+use crate::server::Shared;
+use crate::{pages, viewer};
 
 pub(crate) fn routes(shared: &Arc<Shared>) -> Router<Arc<Shared>> {
     let owners = Router::new()
@@ -45,68 +33,8 @@ pub(crate) fn routes(shared: &Arc<Shared>) -> Router<Arc<Shared>> {
         .route("/api/rooms/{id}/mute", post(api::mute))
         .route("/_studio/api/agents/try", post(api::try_moment))
         .route("/metrics", get(metrics::scrape))
-        .route_layer(middleware::from_fn_with_state(shared.clone(), only_the_owner));
-    let asset = |kind, text| {
-        get(([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-cache")], text))
-    };
-    let page = Router::new()
-        .route("/office", get(page))
-        .route("/office/office.css", asset("text/css", include_str!("assets/office.css")));
-    SCRIPTS
-        .into_iter()
-        .fold(page, |page, (path, text)| page.route(path, asset("text/javascript", text)))
+        .route_layer(middleware::from_fn_with_state(shared.clone(), http::only_the_owner));
+    pages::routes("/office", pages::OFFICE)
         .merge(http::with_bodies(owners))
-}
-
-async fn only_the_owner(
-    State(shared): App,
-    request: Request,
-    next: Next,
-) -> Result<Response, Refusal> {
-    match shared.access.is_owner(http::bearer(request.headers())) {
-        true => Ok(next.run(request).await),
-        false => Err(Refusal::new(
-            StatusCode::UNAUTHORIZED,
-            "unauthorized",
-            "send the owner's token as `Authorization: Bearer TOKEN`",
-        )),
-    }
-}
-
-#[derive(Deserialize)]
-struct Link {
-    token: Option<String>,
-}
-
-/// The page holds no data, so without a token it is also the form for signing in.
-async fn page(
-    State(shared): App,
-    Query(link): Query<Link>,
-    headers: HeaderMap,
-) -> impl IntoResponse {
-    let is_owner = shared.access.is_owner(http::bearer(&headers).or(link.token.as_deref()));
-    let guards = [
-        (
-            header::CONTENT_SECURITY_POLICY,
-            "default-src 'self'; img-src data:; frame-ancestors 'none'; form-action 'none'",
-        ),
-        (header::REFERRER_POLICY, "no-referrer"),
-        (header::CACHE_CONTROL, "no-store"),
-    ];
-    (
-        if is_owner { StatusCode::OK } else { StatusCode::UNAUTHORIZED },
-        guards,
-        Html(include_str!("assets/office.html")),
-    )
-}
-
-/// Runs work that waits on the ledger, the disk or a model.
-pub(crate) async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
-) -> Result<T, Refusal> {
-    tokio::task::spawn_blocking(work).await.map_err(Refusal::unavailable)?
-}
-
-async fn read_form<T: serde::de::DeserializeOwned>(request: Request) -> Result<T, Refusal> {
-    serde_json::from_value(http::read_json(request).await?).map_err(Refusal::bad)
+        .merge(viewer::routes(shared))
 }

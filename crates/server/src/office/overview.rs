@@ -1,4 +1,4 @@
-//! Everything that the office's page shows, in one reply.
+//! Everything that the office's page shows beside the viewer, in one reply.
 
 use std::collections::BTreeSet;
 
@@ -6,12 +6,10 @@ use axum::Json;
 use axum::extract::State;
 use playcall::{Engine, Record, Shares, Use, Value, json};
 
-use super::blocking;
 use crate::games::Game;
-use crate::http::Refusal;
+use crate::http::{Refusal, blocking};
 use crate::server::{App, Shared};
 
-const DECISIONS_SHOWN: usize = 30;
 const ROOMS_SHOWN: usize = 100;
 
 pub(super) async fn overview(State(shared): App) -> Result<Json<Value>, Refusal> {
@@ -46,7 +44,6 @@ fn gather(shared: &Shared) -> Value {
         })
     };
     json!({
-        "decisions": Value::from_iter(records.iter().rev().take(DECISIONS_SHOWN).map(without_bulk)),
         "shares": shares(&records),
         "minutes": minutes,
         "chat": chat,
@@ -61,18 +58,6 @@ fn gather(shared: &Shared) -> Value {
         "games": Value::from_iter(shared.games.all().map(|one| game(one))),
         "passes": shared.passes.list(),
     })
-}
-
-/// A record has a state only if its game opted in to recording.
-fn without_bulk(record: &Record) -> Value {
-    let mut shown = json!(record);
-    if let Some(fields) = shown.as_object_mut() {
-        fields.retain(|field, _| !["request", "briefs", "answers"].contains(&field.as_str()));
-        fields.extend(
-            record.request.as_ref().map(|request| ("state".to_owned(), request["state"].clone())),
-        );
-    }
-    shown
 }
 
 fn shares(records: &[Record]) -> Value {

@@ -153,6 +153,7 @@ async fn a_state_is_sanitized_and_is_recorded_only_on_request() {
         host.decide(json!({"state": {"text": "typed", "news": "Zelda found the grotto"}})).await;
         assert_eq!(sent.recv().unwrap(), json!({"news": "[player] found the grotto"}));
         assert_eq!(studio.history().contains("grotto"), is_recorded);
-        assert_eq!(studio.overview().await.to_string().contains("grotto"), is_recorded);
+        let shown = studio.as_owner("POST /api/viewer/find", json!({"filter": {}})).await.json;
+        assert_eq!(shown.to_string().contains("grotto"), is_recorded);
     }
 }

@@ -45,7 +45,23 @@ pub(crate) struct Table<'a> {
     values: Vec<f32>,
 }
 
+struct Filling<'a, 'b, F> {
+    table: &'a mut Table<'b>,
+    hear: F,
+}
+
 impl Derived {
+    /// Its name, given those of the columns that are read.
+    pub(crate) fn name<'a>(self, name_of: impl Fn(u16) -> &'a str) -> String {
+        match self {
+            Self::Difference(a, b) => format!("{} - {}", name_of(a), name_of(b)),
+            Self::Sum(a, b) => format!("{} + {}", name_of(a), name_of(b)),
+            Self::OverScript(a) => format!("{} - the script's", name_of(a)),
+            Self::OverLeast(a) => format!("{} - the others' least", name_of(a)),
+            Self::OverMost(a) => format!("{} - the others' most", name_of(a)),
+        }
+    }
+
     pub(crate) fn sources(&mut self) -> Vec<&mut u16> {
         match self {
             Self::Difference(a, b) | Self::Sum(a, b) => vec![a, b],
@@ -68,11 +84,20 @@ impl Layout {
     }
 
     pub(crate) fn table(&self, subject: &Subject) -> Table<'_> {
+        self.table_hearing(subject, |_, _| {})
+    }
+
+    /// `hear` is given each text on the way, with the hash of its field's name.
+    pub(crate) fn table_hearing(
+        &self,
+        subject: &Subject,
+        hear: impl FnMut(u64, &str),
+    ) -> Table<'_> {
         let (width, Subject { outcomes, script, .. }) = (self.width(), subject);
         let values = vec![MISSING; outcomes.len() * width];
         let mut table = Table { layout: self, width, script: *script, values };
         if !self.read.is_empty() {
-            walk(subject, &mut table);
+            walk(subject, &mut Filling { table: &mut table, hear });
         }
         for (column, derived) in (self.read.len()..).zip(&self.derived) {
             for row in 0..outcomes.len() {
@@ -84,6 +109,19 @@ impl Layout {
 }
 
 impl Columns {
+    /// `names` are those of the columns that are read. The others' follow from them.
+    pub(crate) fn named(layout: Layout, mut names: Vec<String>) -> Self {
+        let name = |derived: &Derived| derived.name(|source| &names[usize::from(source)]);
+        let derived_names = Vec::from_iter(layout.derived.iter().map(name));
+        names.extend(derived_names);
+        Self { layout, names }
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        let Self { layout, names } = self;
+        layout.is_sound() && names.len() == layout.read.len() + layout.derived.len()
+    }
+
     /// With only the columns in use and their sources, and each one's new place.
     pub(crate) fn narrowed(&self, used: impl Iterator<Item = u16>) -> (Self, BTreeMap<u16, u16>) {
         let Layout { read, derived } = &self.layout;
@@ -112,6 +150,10 @@ impl Table<'_> {
         self.values.chunks(self.width)
     }
 
+    pub(crate) fn row(&self, outcome: usize) -> &[f32] {
+        &self.values[outcome * self.width..][..self.width]
+    }
+
     fn derive(&self, derived: Derived, row: usize) -> f32 {
         let own = |column: u16| self.values[row * self.width + usize::from(column)];
         let others = |column: u16| {
@@ -134,14 +176,15 @@ impl Table<'_> {
     }
 }
 
-impl Sink<u64> for Table<'_> {
+impl<F: FnMut(u64, &str)> Sink<u64> for Filling<'_, '_, F> {
+    fn hear(&mut self, field: &u64, text: &str) {
+        (self.hear)(*field, text);
+    }
+
     fn put(&mut self, owner: Option<usize>, name: &u64, value: f32, fold: Fold) {
-        let Some(column) = self.layout.read.get_index_of(name) else { return };
-        let cells = self
-            .values
-            .iter_mut()
-            .skip(owner.unwrap_or(0) * self.width + column)
-            .step_by(self.width);
+        let Table { layout, width, values, .. } = self.table;
+        let Some(column) = layout.read.get_index_of(name) else { return };
+        let cells = values.iter_mut().skip(owner.unwrap_or(0) * *width + column).step_by(*width);
         for cell in cells.take(if owner.is_some() { 1 } else { usize::MAX }) {
             *cell = match fold {
                 _ if *cell == MISSING => value,

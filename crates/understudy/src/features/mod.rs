@@ -8,11 +8,10 @@ mod name;
 mod text;
 mod walk;
 
-pub(crate) use layout::{Columns, Derived, Layout, MISSING};
+pub(crate) use layout::{Columns, Derived, Layout, MISSING, Table};
 pub(crate) use name::{Name, Spelled};
-#[cfg(feature = "practice")]
-pub(crate) use walk::{FACTS, OPTION, SCRIPT};
-pub(crate) use walk::{Fold, Sink, walk};
+pub(crate) use text::words;
+pub(crate) use walk::{FACTS, Fold, OPTION, SCRIPT, Sink, walk};
 
 use std::borrow::Cow;
 
@@ -25,15 +24,21 @@ pub(crate) struct Subject<'a> {
     pub(crate) outcomes: Vec<Outcome<'a>>,
     /// The place of the script's pick. Only what is practised may know it.
     pub(crate) script: Option<usize>,
+    /// Whether a long list of numbers is read item by item.
+    pub(crate) reads_vectors: bool,
 }
 
 impl<'a> Subject<'a> {
     pub(crate) fn new(reading: &'a Reading, question: &'a Question) -> Self {
-        Self { reading, outcomes: outcomes(question), script: None }
+        Self { reading, outcomes: outcomes(question), script: None, reads_vectors: false }
     }
 
     pub(crate) fn beside_script(self, place: usize) -> Self {
-        Self { script: Some(place), ..self }
+        Self { script: Some(place), ..self.with_vectors() }
+    }
+
+    pub(crate) fn with_vectors(self) -> Self {
+        Self { reads_vectors: true, ..self }
     }
 }
 

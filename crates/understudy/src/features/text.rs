@@ -23,3 +23,11 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
         number.map(Token::Number).into_iter().chain(word)
     })
 }
+
+/// The words alone, in lower case.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    tokens(text).filter_map(|token| match token {
+        Token::Word(word) => Some(word),
+        Token::Number(_) => None,
+    })
+}

@@ -15,7 +15,7 @@ pub(crate) const SCRIPT: &str = "<script>";
 pub(crate) const FACTS: &str = "<facts>";
 /// The first items of a list are also read one by one.
 const PLACES: [&str; 4] = ["0", "1", "2", "3"];
-/// In practice, so many of a list of numbers are, since it is often a vector or a row of a grid.
+/// For a subject that reads vectors, so many of a list of numbers are, since it is often a vector or a row of a grid.
 const MOST_PLACES: usize = 64;
 /// Longer text is read only as words.
 const LONGEST_LABEL: usize = 48;
@@ -32,6 +32,9 @@ pub(crate) enum Fold {
 pub(crate) trait Sink<N> {
     /// `owner` is the outcome that the feature is of, or `None` if it is the same for all.
     fn put(&mut self, owner: Option<usize>, name: &N, value: f32, fold: Fold);
+
+    /// Hears each text whole, with the name of its field.
+    fn hear(&mut self, _field: &N, _text: &str) {}
 }
 
 #[derive(Clone, Copy, Default)]
@@ -51,8 +54,8 @@ struct Walker<'a, S> {
 }
 
 pub(crate) fn walk<N: Name>(subject: &Subject, sink: &mut impl Sink<N>) {
-    let Subject { reading, outcomes, script } = subject;
-    let reads_vectors = script.is_some();
+    let Subject { reading, outcomes, script, .. } = subject;
+    let reads_vectors = subject.reads_vectors;
     let mut walker =
         Walker { outcomes, sink, state_words: Vec::new(), shared_words: 0, reads_vectors };
     walker.value(&reading.state, &N::default(), Place::default());
@@ -120,6 +123,7 @@ impl<S> Walker<'_, S> {
         S: Sink<N>,
     {
         let normal = wording::normal(text);
+        self.sink.hear(name, &normal);
         if normal.len() <= LONGEST_LABEL {
             self.sink.put(place.owner, &name.then('=', &normal), 1.0, Fold::Count);
         }

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use crate::features::{Columns, Derived, Fold, Layout, Sink, Spelled, Subject, walk};
 
 /// A feature in fewer examples could only be learned by rote.
-const LEAST_SEEN: usize = 3;
+pub(crate) const LEAST_SEEN: usize = 3;
 
 /// How many features of each sort are tried.
 pub(crate) struct Breadth {
@@ -29,8 +29,10 @@ struct Seen {
     range: (f32, f32),
 }
 
+/// The features of a sample, and how often each was seen.
 #[derive(Default)]
-struct Census {
+pub(crate) struct Census {
+    knows_the_script: bool,
     features: IndexMap<u64, Seen>,
     example: usize,
 }
@@ -51,13 +53,15 @@ impl Sink<Spelled> for Census {
     }
 }
 
-pub(crate) fn choose<'a>(sample: impl Iterator<Item = Subject<'a>>, most: &Breadth) -> Columns {
-    let (mut census, mut knows_the_script) = (Census::default(), false);
-    for subject in sample {
-        walk(&subject, &mut census);
-        knows_the_script |= subject.script.is_some();
-        census.example += 1;
+impl Census {
+    pub(crate) fn count(&mut self, subject: &Subject) {
+        walk(subject, self);
+        self.knows_the_script |= subject.script.is_some();
+        self.example += 1;
     }
+}
+
+pub(crate) fn choose(census: Census, most: &Breadth) -> Columns {
     let mut read = census.features;
     read.retain(|_, seen| seen.examples >= LEAST_SEEN);
     read.sort_by_key(|_, seen| Reverse(seen.examples));
@@ -69,28 +73,22 @@ pub(crate) fn choose<'a>(sample: impl Iterator<Item = Subject<'a>>, most: &Bread
     let numbers: Vec<(u16, &Seen)> = (0..).zip(read.values()).filter(varies).collect();
     let mut derived = Vec::new();
     let of_outcomes = numbers.iter().filter(|(_, seen)| seen.is_an_outcomes);
-    for (at, Seen { name, .. }) in of_outcomes.take(most.comparisons) {
-        if knows_the_script {
-            derived.push((Derived::OverScript(*at), format!("{name} - the script's")));
+    for (at, _) in of_outcomes.take(most.comparisons) {
+        if census.knows_the_script {
+            derived.push(Derived::OverScript(*at));
         }
-        derived.push((Derived::OverLeast(*at), format!("{name} - the others' least")));
-        derived.push((Derived::OverMost(*at), format!("{name} - the others' most")));
+        derived.extend([Derived::OverLeast(*at), Derived::OverMost(*at)]);
     }
     let pairs = pairs(&numbers);
-    for [(a, first), (b, second)] in pairs.iter().take(most.pairs) {
-        derived.push((Derived::Difference(*a, *b), format!("{} - {}", first.name, second.name)));
-    }
-    for [(a, first), (b, second)] in pairs.iter().take(most.sums) {
-        derived.push((Derived::Sum(*a, *b), format!("{} + {}", first.name, second.name)));
-    }
-    let (derived, derived_names): (Vec<_>, Vec<_>) = derived.into_iter().unzip();
-    let names = read.values().map(|seen| seen.name.to_string()).chain(derived_names).collect();
-    Columns { layout: Layout { read: read.into_keys().collect(), derived }, names }
+    derived.extend(pairs.iter().take(most.pairs).map(|[a, b]| Derived::Difference(*a, *b)));
+    derived.extend(pairs.iter().take(most.sums).map(|[a, b]| Derived::Sum(*a, *b)));
+    let names = read.values().map(|seen| seen.name.to_string()).collect();
+    Columns::named(Layout { read: read.into_keys().collect(), derived }, names)
 }
 
 /// Pairs of numbers that may be in one unit: those of one name first, as two `x`s are, then
 /// neighbours.
-fn pairs<'a>(numbers: &[(u16, &'a Seen)]) -> Vec<[(u16, &'a Seen); 2]> {
+fn pairs(numbers: &[(u16, &Seen)]) -> Vec<[u16; 2]> {
     fn parts(name: &str) -> (&str, &str) {
         let (parent, key) = name.rsplit_once('.').unwrap_or(("", name));
         (parent, key.split(':').next().unwrap_or(key))
@@ -103,7 +101,7 @@ fn pairs<'a>(numbers: &[(u16, &'a Seen)]) -> Vec<[(u16, &'a Seen); 2]> {
             let depth =
                 first.name.matches(['.', ':']).count() + second.name.matches(['.', ':']).count();
             if key == other_key || parent == other_parent {
-                pairs.push(((key != other_key, depth), [(*a, *first), (*b, *second)]));
+                pairs.push(((key != other_key, depth), [*a, *b]));
             }
         }
     }

@@ -5,7 +5,7 @@ use std::ops::{Add, Range, Sub};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::bins::Bins;
-use crate::forest::{Node, Tree};
+use crate::forest::{Node, Share, Tree};
 
 /// What shape of tree to grow.
 pub(crate) struct Growth {
@@ -153,7 +153,8 @@ impl Grower<'_> {
             rows.iter().partition(|row| self.bins.is_in(**row, &cut.high));
         let Grown { tree, cuts } = &mut growing.grown;
         let above = self.bins.edges.values[cut.high.start as usize];
-        tree[node] = Node::Split { column: cut.column, above, low: tree.len() as u8 };
+        let high_share = Share::of(high.len(), rows.len());
+        tree[node] = Node::Split { column: cut.column, above, low: tree.len() as u8, high_share };
         cuts[node] = Some(cut);
         let mut histograms = [None, None];
         if depth + 1 < self.growth.depth {

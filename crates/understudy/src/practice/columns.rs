@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::turns::Turn;
 use crate::features::{Columns, Derived, Layout};
 use crate::growing::bins::Edges;
-use crate::growing::columns::{self, Breadth};
+use crate::growing::columns::{self, Breadth, Census};
 
 pub(super) const FOR_LEARNING: Breadth =
     Breadth { read: 512, comparisons: 32, pairs: 64, sums: 32 };
@@ -26,8 +26,10 @@ pub(super) fn spread<T>(all: &[T], count: usize) -> impl Iterator<Item = &T> {
 /// The features that vary in these turns, together with those that trees read already.
 pub(super) fn choose(turns: &[Turn], in_use: &Columns, breadth: &Breadth) -> (Columns, Arc<Edges>) {
     let sample = Vec::from_iter(spread(turns, TURNS_FOR_BINS).map(|turn| (turn, turn.reading())));
-    let subjects = spread(&sample, TURNS_FOR_FEATURES).map(|(turn, reading)| turn.subject(reading));
-    let mut all = columns::choose(subjects, breadth);
+    let mut census = Census::default();
+    spread(&sample, TURNS_FOR_FEATURES)
+        .for_each(|(turn, reading)| census.count(&turn.subject(reading)));
+    let mut all = columns::choose(census, breadth);
     all.include(in_use);
 
     // Many are constant or repeat another, and leaving them out makes every row quicker to read.

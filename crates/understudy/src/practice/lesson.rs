@@ -113,7 +113,7 @@ impl Rows {
 fn leaf_reached(tree: &Tree, row: &[f32]) -> u8 {
     let mut node = 0;
     for _ in 0..DEPTH {
-        if let Node::Split { column, above, low } = tree[usize::from(node)] {
+        if let Node::Split { column, above, low, .. } = tree[usize::from(node)] {
             node = low.saturating_add(u8::from(row[usize::from(column)] > above));
         }
     }

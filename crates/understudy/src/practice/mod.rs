@@ -58,7 +58,7 @@ impl Draft {
     }
 }
 
-/// Starts as the script, and learns corrections to it. The same episodes teach it the same, on any
+/// Starts as the script, and learns when to leave it. The same episodes teach it the same, on any
 /// number of threads.
 pub struct Learner {
     contents: Contents,

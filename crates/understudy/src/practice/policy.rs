@@ -43,7 +43,7 @@ pub(super) fn most_trees(topic: &Topic, questions: usize) -> usize {
 
 /// Once the forest is full, a round moves the leaves of some of its trees in place of adding any.
 pub(super) fn trees_to_refit(practised: &Practised, most_trees: usize, round: u64) -> Vec<usize> {
-    let trees = practised.forest.len();
+    let trees = practised.forest.trees().len();
     if trees + TREES_A_ROUND <= most_trees || trees == 0 {
         return Vec::new();
     }
@@ -170,9 +170,9 @@ fn pruned(tree: &Tree) -> Option<Tree> {
     while let Some(&node) = order.get(kept.len()) {
         kept.push(match tree[node] {
             _ if is_empty(tree, node) => Node::Leaf(0.0),
-            Node::Split { column, above, low } => {
+            Node::Split { column, above, low, high_share } => {
                 order.extend([usize::from(low), usize::from(low) + 1]);
-                Node::Split { column, above, low: order.len() as u8 - 2 }
+                Node::Split { column, above, low: order.len() as u8 - 2, high_share }
             }
             leaf @ Node::Leaf(_) => leaf,
         });

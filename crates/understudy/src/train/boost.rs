@@ -1,9 +1,9 @@
 //! Gradient boosting on the cross-entropy between a softmax of the outcomes' scores and the
 //! teacher's.
 
-use super::lessons::Example;
 use super::rows::Rows;
-use crate::forest::DEPTH;
+use super::topic::Example;
+use crate::forest::{DEPTH, Node};
 use crate::growing::tree::{Grower, Grown, Growth, Sums};
 use crate::taught::softmax;
 
@@ -26,81 +26,93 @@ pub(super) struct Heads {
     pub(super) of_row: Vec<usize>,
 }
 
+/// What every fit of one question works on.
+#[derive(Clone, Copy)]
+pub(super) struct Material<'a> {
+    pub(super) examples: &'a [Example],
+    pub(super) rows: &'a Rows,
+}
+
 pub(super) struct Booster<'a> {
-    examples: &'a [Example],
-    table: &'a Rows,
-    heads: &'a Heads,
+    material: Material<'a>,
     learn: &'a [usize],
     seed: u64,
-    /// By head, the rows that it learns from.
-    rows: Vec<Vec<usize>>,
-    scores: Vec<f32>,
+    /// By head, the rows that it learns from, and the others.
+    rows: Vec<[Vec<usize>; 2]>,
+    /// By row.
+    pub(super) scores: Vec<f32>,
     pub(super) forests: Vec<Vec<Grown>>,
 }
 
+impl Material<'_> {
+    pub(super) fn probabilities(
+        &self,
+        scores: &[f32],
+        example: usize,
+        temperature: f32,
+    ) -> Vec<f64> {
+        softmax(&scores[self.rows.examples[example].clone()], temperature)
+    }
+
+    /// The mean divergence from the teacher, which is 0 for a perfect copy.
+    pub(super) fn loss(&self, scores: &[f32], examples: &[usize], temperature: f32) -> f64 {
+        let mut loss = 0.0;
+        for at in examples {
+            let given = self.probabilities(scores, *at, temperature);
+            for (p, right) in given.iter().zip(&self.examples[*at].target) {
+                if *right > 0.0 {
+                    loss += right * libm::log(right / p.max(1e-9));
+                }
+            }
+        }
+        loss / examples.len().max(1) as f64
+    }
+}
+
 impl<'a> Booster<'a> {
+    /// Its trees add to `scores`.
     pub(super) fn new(
-        examples: &'a [Example],
-        table: &'a Rows,
-        heads: &'a Heads,
+        material: Material<'a>,
+        heads: &Heads,
         learn: &'a [usize],
+        scores: Vec<f32>,
         seed: u64,
     ) -> Self {
-        let mut rows = vec![Vec::new(); heads.ids.len().max(1)];
-        learn
-            .iter()
-            .flat_map(|at| table.examples[*at].clone())
-            .for_each(|row| rows[heads.of_row[row]].push(row));
-        let forests = rows.iter().map(|_| Vec::new()).collect();
-        Self {
-            examples,
-            table,
-            heads,
-            learn,
-            seed,
-            rows,
-            scores: vec![0.0; table.bins.row_count()],
-            forests,
+        let mut rows = vec![[Vec::new(), Vec::new()]; heads.ids.len().max(1)];
+        for (example, own) in material.rows.examples.iter().enumerate() {
+            let is_held_out = learn.binary_search(&example).is_err();
+            own.clone().for_each(|row| rows[heads.of_row[row]][usize::from(is_held_out)].push(row));
         }
+        let forests = rows.iter().map(|_| Vec::new()).collect();
+        Self { material, learn, seed, rows, scores, forests }
+    }
+
+    pub(super) fn rounds(&self) -> usize {
+        self.forests.first().map_or(0, Vec::len)
     }
 
     /// Adds a tree to each forest.
     pub(super) fn round(&mut self) {
+        let Material { examples, rows: Rows { bins, examples: rows_of, .. } } = self.material;
         let mut sums = vec![Sums::default(); self.scores.len()];
         for at in self.learn {
-            let (Example { target, weight, .. }, given) =
-                (&self.examples[*at], self.probabilities(*at, 1.0));
-            for ((row, p), right) in self.table.examples[*at].clone().zip(given).zip(target) {
+            let Example { target, weight, .. } = &examples[*at];
+            let given = self.material.probabilities(&self.scores, *at, 1.0);
+            for ((row, p), right) in rows_of[*at].clone().zip(given).zip(target) {
                 sums[row] = Sums::new((p - right) as f32, (p * (1.0 - p)) as f32, *weight);
             }
         }
-        for (rows, forest) in self.rows.iter().zip(&mut self.forests) {
+        for ([learned, held_out], forest) in self.rows.iter().zip(&mut self.forests) {
             self.seed = self.seed.wrapping_add(1);
-            let grower =
-                Grower { growth: &GROWTH, bins: &self.table.bins, sums: &sums, seed: self.seed };
-            forest.push(grower.grow(rows).0);
+            let (grown, leaves) =
+                Grower { growth: &GROWTH, bins, sums: &sums, seed: self.seed }.grow(learned);
+            for (node, rows) in leaves {
+                if let Node::Leaf(value) = grown.tree[node] {
+                    rows.into_iter().for_each(|row| self.scores[row] += value);
+                }
+            }
+            held_out.iter().for_each(|row| self.scores[*row] += grown.value(bins, *row));
+            forest.push(grown);
         }
-        for (row, score) in self.scores.iter_mut().enumerate() {
-            *score += self.forests[self.heads.of_row[row]]
-                .last()
-                .map_or(0.0, |tree| tree.value(&self.table.bins, row));
-        }
-    }
-
-    pub(super) fn probabilities(&self, example: usize, temperature: f32) -> Vec<f64> {
-        softmax(&self.scores[self.table.examples[example].clone()], temperature)
-    }
-
-    /// The mean divergence from the teacher, which is 0 for a perfect copy.
-    pub(super) fn loss(&self, examples: &[usize], temperature: f32) -> f64 {
-        let of_one = |at: &usize| -> f64 {
-            let pairs =
-                self.probabilities(*at, temperature).into_iter().zip(&self.examples[*at].target);
-            pairs
-                .filter(|(_, right)| **right > 0.0)
-                .map(|(p, right)| right * (right / p.max(1e-9)).ln())
-                .sum()
-        };
-        examples.iter().map(of_one).sum::<f64>() / examples.len().max(1) as f64
     }
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::lessons::Example;
+use super::topic::Example;
 
 /// What a question was tested on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -39,21 +39,21 @@ pub(super) struct Split {
     pub(super) held_out: HeldOut,
 }
 
-/// Holds out about a fifth of `places`.
-pub(super) fn split(examples: &[Example], places: &[usize], seed: u64) -> Split {
+/// Holds out about one in so many of `places`.
+pub(super) fn split(examples: &[Example], places: &[usize], one_in: usize, seed: u64) -> Split {
     let mut sizes = BTreeMap::new();
     for run in places.iter().filter_map(|at| examples[*at].run) {
         *sizes.entry((xxh3_64_with_seed(&run.to_le_bytes(), seed), run)).or_insert(0) += 1;
     }
     let (mut runs, mut rows) = (BTreeSet::new(), 0);
     for ((_, run), size) in sizes {
-        if rows * 5 < places.len() && (rows + size) * 2 <= places.len() {
+        if rows * one_in < places.len() && (rows + size) * 2 <= places.len() {
             runs.insert(run);
             rows += size;
         }
     }
-    if rows * 10 < places.len() {
-        let (learn, test) = places.split_at(places.len() * 4 / 5);
+    if rows * one_in * 2 < places.len() {
+        let (learn, test) = places.split_at(places.len() * (one_in - 1) / one_in);
         return Split {
             learn: learn.to_vec(),
             test: test.to_vec(),

@@ -1,28 +1,30 @@
 //! Rows of history and cases, sorted by question.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use playcall_core::answer::probabilities;
-use playcall_core::decision::{Decision, Untyped};
+use playcall_core::answer::{Picks, probabilities};
+use playcall_core::decision::Row;
 use playcall_core::dispatch::{Intake, Prepared};
-use playcall_core::request::{BadRequest, Question, Reading, State, limits};
+use playcall_core::request::{BadRequest, Question, Questions, Reading, limits};
 use playcall_core::sanitize::Sanitizer;
 use serde_json::Value;
 
+use super::corrector::Corrector;
+use super::reach::Surroundings;
 use super::report::Report;
+use super::rewording::rewordings;
 use super::study::study;
 use super::teacher::{self, Permission, Skipped};
+use super::topic::{Example, Packed, Source, Topic};
+use crate::corrections::{Corrections, MOST_CORRECTIONS};
+use crate::features::outcomes;
 use crate::file::Contents;
 use crate::{Understudy, expected, wording};
 
 /// A question with fewer rows is left unlearned.
 const LEAST_ROWS: usize = 20;
-/// Of a question's outcomes, summed over its rows. Earlier rows past this are left out.
-const MOST_OUTCOMES: usize = 250_000;
-/// How many of a model's answers one `expect` counts as, so that a few corrections are heard.
-const CORRECTION_WEIGHT: f32 = 5.0;
 
 const ANSWER_SHAPES: &str =
     r#"give {"probabilities": {OPTION or LEVEL from 0: P, …}}, or {"noul": P} for a yes/no"#;
@@ -31,33 +33,36 @@ const ANSWER_SHAPES: &str =
 pub struct Lessons {
     intake: Intake,
     permission: Permission,
+    learns_the_floor: bool,
+    only_game: Option<String>,
+    only_kind: Option<String>,
+    only_question: Option<String>,
     /// By the hash of their wording.
     pub(super) topics: IndexMap<u64, Topic>,
     skipped: BTreeMap<Skipped, u64>,
     /// The questions whose answers have been warned of.
     unread: BTreeSet<String>,
     rows: u64,
+    cases: u64,
 }
 
-pub(super) struct Topic {
-    pub(super) id: String,
-    pub(super) examples: Vec<Example>,
+/// A row's request, as an understudy would read it.
+pub(super) struct Opened {
+    pub(super) reading: Reading,
+    pub(super) packed: Arc<Packed>,
+    /// Those that are wanted, and have more than one answer.
+    pub(super) questions: Questions,
+    /// A case's name, and its right answers.
+    pub(super) case: Option<(Arc<str>, Targets)>,
 }
 
-#[derive(Clone)]
-pub(super) struct Example {
-    pub(super) reading: Arc<Reading>,
-    pub(super) question: Arc<Question>,
-    pub(super) target: Vec<f64>,
-    pub(super) run: Option<u64>,
-    pub(super) weight: f32,
-    is_expected: bool,
-}
+/// Each question's id, with a share for each of its answers.
+type Targets = Vec<(String, Vec<f64>)>;
 
 /// No question had enough rows that may teach. The message says what became of the rest.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("there is nothing to learn from: {0}")]
-pub struct NothingToLearn(String);
+pub struct NothingToLearn(pub(super) String);
 
 impl Lessons {
     #[doc(hidden)]
@@ -65,74 +70,154 @@ impl Lessons {
         Self {
             intake: Intake::new(sanitizer),
             permission,
+            learns_the_floor: false,
+            only_game: None,
+            only_kind: None,
+            only_question: None,
             topics: IndexMap::new(),
             skipped: BTreeMap::new(),
             unread: BTreeSet::new(),
             rows: 0,
+            cases: 0,
         }
+    }
+
+    /// Has the rows that follow teach the script's own picks, in place of a model's answers.
+    #[must_use]
+    pub fn of_the_floor(self) -> Self {
+        Self { learns_the_floor: true, ..self }
+    }
+
+    /// Skips the rows of other games. A case or a plain row that names none is kept.
+    #[must_use]
+    pub fn only_game(self, name: impl Into<String>) -> Self {
+        Self { only_game: Some(name.into()), ..self }
+    }
+
+    /// The same for the kind of decision.
+    #[must_use]
+    pub fn only_kind(self, name: impl Into<String>) -> Self {
+        Self { only_kind: Some(name.into()), ..self }
+    }
+
+    /// Learns only the question with this id.
+    #[must_use]
+    pub fn only_question(self, id: impl Into<String>) -> Self {
+        Self { only_question: Some(id.into()), ..self }
+    }
+
+    /// Corrects an understudy with cases, in place of training a new one. With `None`, it is the
+    /// script that is corrected.
+    pub fn correcting(self, understudy: Option<Understudy>) -> Corrector {
+        Corrector::new(self, understudy)
     }
 
     /// Takes a line of history, a `{model, state, questions, answers}`, or a case with `expect`. A
     /// row that may not teach is no error: it is counted among the skipped.
     pub fn add(&mut self, row: &Value) -> Result<(), BadRequest> {
-        let (is_history, is_expected) =
-            (row["by"].is_string() && row["state"].is_null(), !row["expect"].is_null());
-        let body = if is_history { &row["request"] } else { row };
-        let request = Untyped::from_value(body).request();
-        let request = match is_history {
-            true => request.facts(State::of(&row["facts"])).unsanitized(),
-            false => request,
+        let source = match self.learns_the_floor {
+            true => teacher::check_floor(row),
+            false => teacher::check(row, &self.permission),
         };
-        let prepared = self.intake.prepare(&request, &[]);
+        // Most of a history may be such lines, and reading their requests is most of the work.
+        if let Err(reason) = &source
+            && Row(row).is_history()
+            && row["expect"].is_null()
+            && self.wants(Row(row))
+        {
+            return self.skip(reason.clone());
+        }
+        let Opened { reading, packed, questions, case } = match self.open(row)? {
+            Ok(opened) => opened,
+            Err(reason) => return self.skip(reason),
+        };
+        let (source, targets, lack) = match (case, source) {
+            (Some((name, right)), _) => (Source::Case(name), right, Skipped::Unwanted),
+            (None, Err(reason)) => return self.skip(reason),
+            (None, Ok(source)) if self.learns_the_floor => {
+                (source, certain(&Row(row).floor(), &questions), Skipped::NoFloor)
+            }
+            (None, Ok(source)) => (source, self.answers(row, &questions), Skipped::NoProbabilities),
+        };
+        match source {
+            _ if targets.is_empty() => return self.skip(lack),
+            // Whether it is needed after all is known only once every row is in.
+            Source::Reused => self.skip(Skipped::Reused)?,
+            _ => self.rows += 1,
+        }
+        let run = Some(&row["run"]).filter(|run| !run.is_null()).map(|run| wording::hash(run, 0));
+        for (id, target) in targets {
+            let Some(question) = questions.get(&id) else { continue };
+            let asker = || ["game", "kind"].map(|field| Row(row).label(field).map(str::to_owned));
+            let topic = self.topics.entry(wording::of_question(&id, question));
+            let topic = topic.or_insert_with(|| Topic::new(id, asker()));
+            let example = Example::new(
+                packed.clone(),
+                &reading,
+                topic.share(question),
+                target,
+                source.clone(),
+            );
+            topic.add(Example { run, ..example });
+        }
+        Ok(())
+    }
+
+    fn wants(&self, row: Row) -> bool {
+        let fits = |field, wanted: &Option<String>| match (wanted, row.label(field)) {
+            (None, _) => true,
+            (Some(wanted), Some(own)) => wanted == own,
+            (Some(_), None) => !row.is_history(),
+        };
+        fits("game", &self.only_game) && fits("kind", &self.only_kind)
+    }
+
+    /// What was typed wrongly is an error. A line of history that cannot be used is only skipped.
+    pub(super) fn open(&mut self, row: &Value) -> Result<Result<Opened, Skipped>, BadRequest> {
+        let (is_history, is_a_case) = (Row(row).is_history(), !row["expect"].is_null());
+        self.cases += u64::from(is_a_case);
+        if !self.wants(Row(row)) {
+            return Ok(Err(Skipped::Unwanted));
+        }
+        let request = Row(row).request();
         let Prepared { request: prepared, facts, removals } =
-            match (teacher::check(row, &self.permission), prepared) {
-                (_, Err(problem)) if !is_history || is_expected => return Err(problem),
-                (Err(reason), _) if !is_expected => return self.skip(reason),
-                (_, Err(_)) => return self.skip(Skipped::NoRequest),
-                (_, Ok(prepared)) => prepared,
+            match self.intake.prepare(&request, &[]) {
+                Ok(prepared) => prepared,
+                Err(_) if is_history && !is_a_case => return Ok(Err(Skipped::NoRequest)),
+                Err(problem) => return Err(problem),
             };
         self.intake.warn_of(&removals);
-        let answered = |(id, question): (&str, _)| {
-            let given = probabilities(question, &row["answers"][id]);
-            let is_a_mistake = given.is_none() && !is_history;
-            if is_a_mistake
+        let is_wanted = |id: &str| self.only_question.as_ref().is_none_or(|wanted| wanted == id);
+        let mut case = None;
+        if is_a_case {
+            let mut right = expected(request.questions(), &row["expect"])?;
+            right.retain(|(id, _)| is_wanted(id));
+            let name =
+                Row(row).label("id").map_or_else(|| format!("case {}", self.cases), str::to_owned);
+            case = Some((name.into(), right));
+        }
+        let wanted = prepared.questions().iter().filter(|(id, _)| is_wanted(id));
+        let questions: Questions = wanted.map(|(id, question)| (id, question.clone())).collect();
+        if self.only_question.is_some() && questions.iter().len() == 0 {
+            return Ok(Err(Skipped::Unwanted));
+        }
+        let reading = Reading { state: prepared.state().clone(), facts };
+        Ok(Ok(Opened { packed: Packed::of(&reading).into(), reading, questions, case }))
+    }
+
+    fn answers(&mut self, row: &Value, questions: &Questions) -> Targets {
+        let mut targets = Vec::new();
+        for (id, question) in questions.iter() {
+            if let Some(given) = probabilities(question, &row["answers"][id]) {
+                targets.push((id.to_owned(), given));
+            } else if !Row(row).is_history()
                 && self.unread.len() < limits::QUESTIONS
                 && self.unread.insert(id.to_owned())
             {
                 tracing::warn!("answers.{id} has no probabilities in some rows; {ANSWER_SHAPES}");
             }
-            Some((id.to_owned(), given?))
-        };
-        let targets = match is_expected {
-            true => expected(request.questions(), &row["expect"])?,
-            false => prepared.questions().iter().filter_map(answered).collect(),
-        };
-        if targets.is_empty() {
-            return self.skip(Skipped::NoProbabilities);
         }
-        self.rows += 1;
-        let reading = Arc::new(Reading { state: prepared.state().clone(), facts });
-        let run = Some(&row["run"]).filter(|run| !run.is_null()).map(|run| wording::hash(run, 0));
-        for (id, target) in targets {
-            let Some(question) = prepared.questions().get(&id) else { continue };
-            let topic = self.topics.entry(wording::of_question(&id, question));
-            let examples =
-                &mut topic.or_insert_with(|| Topic { id, examples: Vec::new() }).examples;
-            let same = examples
-                .last()
-                .map(|last| last.question.clone())
-                .filter(|last| **last == *question);
-            let question = same.unwrap_or_else(|| Arc::new(question.clone()));
-            examples.push(Example {
-                reading: reading.clone(),
-                question,
-                target,
-                run,
-                weight: 1.0,
-                is_expected,
-            });
-        }
-        Ok(())
+        targets
     }
 
     fn skip(&mut self, reason: Skipped) -> Result<(), BadRequest> {
@@ -145,7 +230,7 @@ impl Lessons {
         self.rows
     }
 
-    /// How many rows teach nothing, by reason.
+    /// How many rows teach nothing, by reason. Reused ones do teach a question that has few others.
     pub fn skipped(&self) -> impl Iterator<Item = (&Skipped, u64)> {
         self.skipped.iter().map(|(reason, rows)| (reason, *rows))
     }
@@ -157,37 +242,49 @@ impl Lessons {
         seed: u64,
         mut progress: impl FnMut(f64),
     ) -> Result<(Understudy, Report), NothingToLearn> {
-        let topics = self.topics.iter().map(|(wording, topic)| (*wording, topic.corrected()));
-        let (enough, too_few): (Vec<_>, Vec<_>) =
-            topics.partition(|(_, topic)| topic.examples.len() >= LEAST_ROWS);
-        if enough.is_empty() {
+        let topics = self.topics.iter().map(|(wording, topic)| (*wording, topic, topic.examples()));
+        let topics = Vec::from_iter(topics);
+        let to_learn = topics.iter().filter(|(.., examples)| examples.len() >= LEAST_ROWS).count();
+        if to_learn == 0 {
             return Err(self.why_nothing());
         }
-        let study = |(at, (wording, topic)): (usize, &(u64, Topic))| {
-            study(topic, *wording, seed, &mut |done| {
-                progress((at as f64 + done) / enough.len() as f64)
-            })
+        let mut contents = Contents::default();
+        let mut report = Report {
+            rows: self.rows,
+            skipped: self.skipped().map(|(reason, rows)| (reason.to_string(), rows)).collect(),
+            too_few_rows: BTreeMap::new(),
+            reworded: rewordings(topics.iter().map(|(_, topic, examples)| (*topic, &examples[..]))),
+            questions: Vec::new(),
         };
-        let (taught, questions) = enough.iter().enumerate().map(study).unzip();
-        let mut too_few_rows = BTreeMap::new();
-        too_few.into_iter().for_each(|(_, topic)| {
-            *too_few_rows.entry(topic.id).or_default() += topic.examples.len()
-        });
-        let skipped = self.skipped().map(|(reason, rows)| (reason.to_string(), rows)).collect();
-        let understudy = Understudy::new(Contents { taught, ..Contents::default() });
-        Ok((understudy, Report { rows: self.rows, skipped, too_few_rows, questions }))
+        for (wording, topic, examples) in &topics {
+            if examples.len() < LEAST_ROWS {
+                *report.too_few_rows.entry(topic.id.clone()).or_default() += examples.len();
+                continue;
+            }
+            let done = contents.taught.len() as f64;
+            let mut progress = |share| progress((done + share) / to_learn as f64);
+            let (taught, question) = study(&topic.id, examples, *wording, seed, &mut progress);
+            contents.taught.push(taught);
+            report.questions.push(question);
+            if topic.is_mixed() {
+                contents.corrections.extend(corrections(*wording, examples));
+            }
+        }
+        Ok((Understudy::new(contents), report))
     }
 
     fn why_nothing(&self) -> NothingToLearn {
-        let most = self.topics.values().max_by_key(|topic| topic.examples.len());
-        let too_few = most.map(|Topic { id, examples }| {
+        let counts = self.topics.values().map(|topic| (topic.examples().len(), &topic.id));
+        let too_few = counts.max_by_key(|(rows, _)| *rows).map(|(rows, id)| {
             format!(
-                "a question needs {LEAST_ROWS} rows in one wording, and {id:?} has the most, {}",
-                examples.len()
+                "a question needs {LEAST_ROWS} rows in one wording, and {id:?} has the most, {rows}"
             )
         });
         let skipped = self.skipped().map(|(reason, rows)| format!("{rows} skipped: {reason}"));
-        let causes: Vec<_> = too_few.into_iter().chain(skipped).collect();
+        let mut causes: Vec<_> = too_few.into_iter().chain(skipped).collect();
+        if self.skipped.contains_key(&Skipped::Floor) {
+            causes.push("to learn the script's own picks, use --from-floor".to_owned());
+        }
         NothingToLearn(if causes.is_empty() {
             "there are no rows".to_owned()
         } else {
@@ -196,30 +293,30 @@ impl Lessons {
     }
 }
 
-impl Topic {
-    /// Where a case and a model disagree about the very same ask, the case's answer is taught both
-    /// times.
-    fn corrected(&self) -> Self {
-        let ask = |example: &Example| wording::of_ask(&example.reading, &example.question);
-        let cases = self.examples.iter().filter(|example| example.is_expected);
-        let is_mixed = cases.clone().count() < self.examples.len();
-        let corrections: HashMap<u64, &Example> =
-            cases.filter(|_| is_mixed).map(|case| (ask(case), case)).collect();
-        let correct = |example: &Example| match corrections.get(&ask(example)) {
-            _ if example.is_expected && is_mixed => {
-                Example { weight: CORRECTION_WEIGHT, ..example.clone() }
-            }
-            Some(case) => Example { run: example.run, ..(*case).clone() },
-            None => example.clone(),
-        };
-        let mut outcomes = 0;
-        let latest = self.examples.iter().rev().take_while(|example| {
-            outcomes += example.target.len();
-            outcomes <= MOST_OUTCOMES
-        });
-        let first = self.examples.len() - latest.count();
-        Self { id: self.id.clone(), examples: self.examples[first..].iter().map(correct).collect() }
+/// The legal picks, each as all of its question's probability.
+fn certain(picks: &Picks, questions: &Questions) -> Targets {
+    let target = |(id, question): (&str, &Question)| {
+        let place = picks.get(id).filter(|pick| pick.is_legal(question))?.place(question)?;
+        Some((id.to_owned(), all_on(place, question)))
+    };
+    questions.iter().filter_map(target).collect()
+}
+
+pub(super) fn all_on(place: usize, question: &Question) -> Vec<f64> {
+    (0..outcomes(question).len()).map(|other| f64::from(other == place)).collect()
+}
+
+/// A few cases among a teacher's rows are corrections, and must hold whatever the trees made of
+/// them. Many are a teacher in their own right.
+fn corrections(wording: u64, examples: &[Example]) -> Option<Corrections> {
+    let (cases, others): (Vec<_>, Vec<_>) =
+        examples.iter().partition(|example| example.is_a_case());
+    if !(1..=MOST_CORRECTIONS).contains(&cases.len()) {
+        return None;
     }
+    let mut corrections = Corrections::new(wording);
+    Surroundings::new(&cases, &others).correct(&mut corrections);
+    Some(corrections)
 }
 
 impl std::fmt::Debug for Lessons {

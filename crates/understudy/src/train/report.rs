@@ -6,7 +6,8 @@ use playcall_core::answer::likeliest;
 use serde::Serialize;
 
 use super::holdout::{HeldOut, Split};
-use super::lessons::{Example, Topic};
+use super::rewording::Rewording;
+use super::topic::{Example, Source};
 use crate::Scorecard;
 use crate::features::outcomes;
 use crate::taught::lead;
@@ -26,6 +27,8 @@ pub struct Report {
     pub skipped: BTreeMap<String, u64>,
     /// The rows of questions that had too few in one wording to be learned, by id.
     pub too_few_rows: BTreeMap<String, usize>,
+    /// What changed its wording during the rows.
+    pub reworded: Vec<Rewording>,
     /// Each question that was learned.
     pub questions: Vec<QuestionReport>,
 }
@@ -38,6 +41,8 @@ pub struct QuestionReport {
     pub id: String,
     /// Its rows in all.
     pub rows: usize,
+    /// How many of those are reused answers, which teach only where fresh ones are few.
+    pub reused: usize,
     /// Those that the figures here are from.
     pub held_out: HeldOut,
     /// How often its favourite was the teacher's.
@@ -58,7 +63,7 @@ pub struct QuestionReport {
 pub struct Importance {
     /// Its name, such as `diver.air=low`.
     pub name: String,
-    /// Its share of what the trees gained.
+    /// Its share of what was learned.
     pub share: f64,
 }
 
@@ -124,25 +129,25 @@ fn baseline(examples: &[Example], split: &Split) -> f64 {
 }
 
 impl QuestionReport {
-    pub(super) fn new<'a>(
-        topic: &Topic,
+    pub(super) fn new(
+        id: &str,
+        examples: &[Example],
         marks: &Marks,
-        gains: impl Iterator<Item = (&'a str, f64)>,
+        shares: &[(&str, f64)],
     ) -> Self {
-        let mut gains: Vec<_> = gains.collect();
-        gains.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let total: f64 = gains.iter().map(|(_, gain)| gain).sum();
-        let importance =
-            |(name, gain): (&str, f64)| Importance { name: name.to_owned(), share: gain / total };
+        let mut shares = shares.to_vec();
+        shares.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let importance = |(name, share): (&str, f64)| Importance { name: name.to_owned(), share };
         Self {
-            id: topic.id.clone(),
-            rows: topic.examples.len(),
+            id: id.to_owned(),
+            rows: examples.len(),
+            reused: examples.iter().filter(|example| example.source == Source::Reused).count(),
             held_out: marks.held_out,
             agreement: marks.card.agreement().unwrap_or_default(),
             baseline: marks.baseline,
             calibration_error: marks.card.calibration_error().unwrap_or_default(),
             sure_share: marks.sure_rows as f64 / marks.held_out.rows.max(1) as f64,
-            features: gains.into_iter().take(FEATURES_SHOWN).map(importance).collect(),
+            features: shares.into_iter().take(FEATURES_SHOWN).map(importance).collect(),
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::lessons::Example;
-use crate::features::{Columns, Layout, Subject};
+use super::topic::Example;
+use super::weigh::Terms;
+use crate::features::{Columns, Layout};
 use crate::growing::bins::{Bins, Edges};
-use crate::growing::columns::{self, Breadth};
+use crate::growing::columns::{self, Breadth, Census};
 
 const BREADTH: Breadth = Breadth { read: 1024, comparisons: 128, pairs: 256, sums: 0 };
 const MOST_BINS: usize = 200;
@@ -16,28 +17,35 @@ pub(super) struct Rows {
     pub(super) bins: Bins,
     /// Each example's.
     pub(super) examples: Vec<Range<usize>>,
-}
-
-impl Example {
-    pub(super) fn subject(&self) -> Subject<'_> {
-        Subject::new(&self.reading, &self.question)
-    }
+    pub(super) terms: Terms,
 }
 
 pub(super) fn choose_columns(examples: &[Example]) -> Columns {
-    columns::choose(sample(examples).map(Example::subject), &BREADTH)
+    let mut census = Census::default();
+    sample(examples).for_each(|example| example.read(|subject| census.count(&subject)));
+    columns::choose(census, &BREADTH)
 }
 
 impl Rows {
-    pub(super) fn new(examples: &[Example], layout: &Layout) -> Self {
-        let tables = Vec::from_iter(sample(examples).map(|each| layout.table(&each.subject())));
-        let sampled = Vec::from_iter(tables.iter().flat_map(|table| table.rows()));
-        let bins = Bins::new(Edges::of(&sampled, MOST_BINS).into());
-        let mut rows = Self { bins, examples: Vec::new() };
-        drop(tables);
+    /// There are terms to weigh only if the options change from ask to ask.
+    pub(super) fn new(examples: &[Example], layout: &Layout, options_change: bool) -> Self {
+        let table = |example: &Example| example.read(|subject| layout.table(&subject));
+        let tables = Vec::from_iter(sample(examples).map(table));
+        let edges =
+            Edges::of(&Vec::from_iter(tables.iter().flat_map(|table| table.rows())), MOST_BINS);
+        let is_read = |column: &u16| options_change && usize::from(*column) < layout.read.len();
+        let terms =
+            Terms::new(edges.columns.iter().map(|binned| binned.column).filter(is_read), &tables);
+
+        let mut rows = Self { bins: Bins::new(edges.into()), examples: Vec::new(), terms };
+        // Reading features is slow, and the sample is often the whole.
+        let mut ready =
+            if tables.len() == examples.len() { tables } else { Vec::new() }.into_iter();
         for example in examples {
-            let start = rows.bins.row_count();
-            layout.table(&example.subject()).rows().for_each(|row| rows.bins.push(row));
+            let (start, table) =
+                (rows.bins.row_count(), ready.next().unwrap_or_else(|| table(example)));
+            table.rows().for_each(|row| rows.bins.push(row));
+            rows.terms.push(&table);
             rows.examples.push(start..rows.bins.row_count());
         }
         rows
@@ -45,13 +53,9 @@ impl Rows {
 }
 
 /// Every correction, and an even spread of the rest.
-fn sample(examples: &[Example]) -> impl Iterator<Item = &Example> {
-    let every = examples
-        .iter()
-        .map(|example| example.target.len())
-        .sum::<usize>()
-        .div_ceil(SAMPLE_ROWS)
-        .max(1);
+pub(super) fn sample(examples: &[Example]) -> impl Iterator<Item = &Example> {
+    let outcomes: usize = examples.iter().map(|example| example.target.len()).sum();
+    let every = outcomes.div_ceil(SAMPLE_ROWS).max(1);
     let mut corrections = 0..SAMPLE_ROWS / 10;
     let is_in = move |(at, example): &(usize, &Example)| {
         at % every == 0 || example.weight > 1.0 && corrections.next().is_some()

@@ -1,8 +1,11 @@
 //! An understudy taught by a script: a guard flees when hurt, and it is a toss-up at 40 to 59.
 
 mod answering;
+mod correcting;
 mod eval;
+mod explaining;
 mod training;
+mod trust;
 
 use std::sync::LazyLock;
 

@@ -1,7 +1,5 @@
 //! Where the script was wrong: the situations in which the understudy picks something else.
 
-mod words;
-
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -10,12 +8,12 @@ use serde::Serialize;
 
 use super::columns;
 use super::turns::{Story, Topic, Turn, topics};
+use crate::conditions::{self, Condition};
 use crate::features::{Columns, MISSING, outcomes};
 use crate::forest::{Node, Tree};
 use crate::growing::bins::Bins;
 use crate::growing::tree::{Grower, Growth, Sums};
 use crate::wording;
-use words::Condition;
 
 /// For each question.
 const MOST_FINDINGS: usize = 4;
@@ -166,7 +164,10 @@ impl Finder<'_> {
             question: self.topic.id.clone(),
             script: change.map(|(script, _)| script.to_owned()),
             understudy: change.map(|(_, own)| own.to_owned()),
-            when: words::of(&self.path_to(&grown.tree, node), change.map(|(_, own)| own)),
+            when: conditions::in_words(
+                &self.path_to(&grown.tree, node),
+                change.map(|(_, own)| own),
+            ),
             rate: picked(&rows) / rows.len().max(1) as f64,
             share: picked(&rows) / self.topic.turns.len() as f64,
         };
@@ -177,7 +178,7 @@ impl Finder<'_> {
         let mut path = Vec::new();
         // A parent always comes before its children.
         for (parent, split) in tree.iter().enumerate().rev() {
-            if let Node::Split { column, above, low } = *split
+            if let Node::Split { column, above, low, .. } = *split
                 && let Some(side @ 0..=1) = node.checked_sub(low.into())
             {
                 let feature = &self.columns.names[usize::from(column)];

@@ -1,0 +1,84 @@
+//! Sanitizing on the game's thread, so that an understudy reads what history kept for its training.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use serde_json::Value;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Sanitizer, keys, text};
+use crate::request::{Questions, Reading};
+
+const MOST_REMEMBERED: usize = 4096;
+
+/// A game sends the same keys and words again and again, and most need no change. This remembers
+/// those, and runs the whole sanitizer only for a request that has another.
+#[derive(Debug)]
+pub(crate) struct QuickSanitizer {
+    rules: Arc<Sanitizer>,
+    players: Arc<[String]>,
+    drops_text: bool,
+    /// The hashes of keys and texts that no rule changes, wherever they stand.
+    harmless: HashSet<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Key,
+    Text,
+}
+
+impl QuickSanitizer {
+    pub(crate) fn new(rules: Arc<Sanitizer>, drops_text: bool) -> Self {
+        Self { rules, players: Arc::default(), drops_text, harmless: HashSet::new() }
+    }
+
+    pub(crate) fn players(&self) -> &Arc<[String]> {
+        &self.players
+    }
+
+    pub(crate) fn set_players(&mut self, names: Arc<[String]>) {
+        self.players = names;
+        self.harmless.clear();
+    }
+
+    pub(crate) fn clean(&mut self, reading: &mut Reading, questions: &mut Questions) {
+        let Reading { state, facts } = reading;
+        let needs_nothing = !self.rules.enabled
+            || self.rules.deny.is_empty()
+                && self.holds_nothing(state)
+                && self.holds_nothing(facts)
+                && !questions.any_text(&mut |text| !self.is_harmless(text, Role::Text));
+        if !needs_nothing {
+            self.rules.clean(&mut [state, facts], questions, &self.players, self.drops_text);
+        }
+    }
+
+    fn holds_nothing(&mut self, value: &Value) -> bool {
+        match value {
+            Value::String(text) => self.is_harmless(text, Role::Text),
+            Value::Array(items) => items.iter().all(|item| self.holds_nothing(item)),
+            Value::Object(fields) => fields
+                .iter()
+                .all(|(key, field)| self.is_harmless(key, Role::Key) && self.holds_nothing(field)),
+            _ => true,
+        }
+    }
+
+    fn is_harmless(&mut self, text: &str, role: Role) -> bool {
+        let hash = xxh3_64_with_seed(text.as_bytes(), role as u64);
+        if self.harmless.contains(&hash) {
+            return true;
+        }
+        let may_be_dropped = role == Role::Key
+            && (keys::may_be_private(text) || self.drops_text && text.eq_ignore_ascii_case("text"));
+        if may_be_dropped || text::redact(text, &self.players, &[]).is_some() {
+            return false;
+        }
+        if self.harmless.len() == MOST_REMEMBERED {
+            self.harmless.clear();
+        }
+        self.harmless.insert(hash);
+        true
+    }
+}
