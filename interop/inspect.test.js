@@ -73,6 +73,7 @@ test("the manual's steps go from a silly decision in the demo to a file that no 
   await rowsOf(page).first().waitFor();
 
   await page.getByLabel("Text").fill(named("type"));
+  await page.getByLabel("Kind").fill(named("Kind to"));
   await rowsOf(page).filter({ hasText: "tactic" }).first().waitFor({ state: "detached" });
   await rowsOf(page)
     .filter({ hasText: named("that says") })

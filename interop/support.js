@@ -131,5 +131,6 @@ export async function browser(t) {
 
 export async function screenshot(page, name, fullPage = true) {
   mkdirSync(join(TARGET, "screenshots"), { recursive: true });
+  await page.evaluate("scrollTo(0, 0)");
   await page.screenshot({ path: join(TARGET, "screenshots", `${name}.png`), fullPage });
 }

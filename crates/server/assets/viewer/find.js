@@ -82,7 +82,12 @@ function row(made) {
     tag("small", joined([made.game, made.scope])),
     tag("time", clock(made.at_ms)),
   );
-  const button = tag("button.decision", who, ...picks.map(pick));
+  const button = tag(
+    "button.decision",
+    who,
+    made.why === "error" && tag("small.block", made.message),
+    ...picks.map(pick),
+  );
   button.addEventListener("click", () => choose(made, true));
   return button;
 }

@@ -28,7 +28,7 @@ export function showTrying({ made, seen }, { providers }, isNew) {
     });
     // Money is spent only on a provider that has been ticked by hand.
     box.checked = before.includes(name) || (isNew && !before.length && name === usual && !isPaid);
-    return tag("label.check", box, " ", name, isPaid && tag("span.badge.paid", "paid"));
+    return tag("label.check", box, " ", name, " ", isPaid && tag("span.badge.paid", "paid"));
   });
   find("#providers", HTMLElement).replaceChildren(...boxes);
   if (!isNew) return;
