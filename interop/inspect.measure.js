@@ -38,12 +38,12 @@ test("a million records", async (t) => {
   page.setDefaultTimeout(300_000);
   const search = (label, text, shown) =>
     timed(async () => {
-      await page.getByLabel(label).fill(text);
+      await page.getByLabel(label, { exact: true }).fill(text);
       await page.getByText(shown, { exact: true }).waitFor();
     });
   const oldest = await search("Character", "needle", "Showing 1");
   const grep = await timed(() => run("grep", ["-c", '"needle"', file]));
-  await page.getByLabel("Character").fill("");
+  await page.getByLabel("Character", { exact: true }).fill("");
   const nowhere = await search("Text", "no such text", "No decision matches.");
   const [, peak] = readFileSync(`/proc/${inspector.pid}/status`, "utf8").match(/VmHWM:\s*(\d+)/);
   console.log({

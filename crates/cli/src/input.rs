@@ -6,6 +6,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use playcall::input::{Document, parse_each};
+use playcall::understudy::{BadFile, Understudy};
 
 use crate::failure::Failure;
 
@@ -34,6 +35,9 @@ impl Input {
         source.take(largest + 1).read_to_end(&mut bytes).map_err(|cause| unread.bad(cause))?;
         if bytes.len() as u64 > largest {
             return Err(unread.bad(format!("too large; the limit is {LARGEST_MIB} MiB")));
+        }
+        if Understudy::from_bytes(&bytes).err() != Some(BadFile::NotAnUnderstudy) {
+            return Err(unread.bad("it is an understudy, and a file of text is wanted here"));
         }
         Ok(Self {
             text: playcall::input::decode(&bytes).map_err(|cause| unread.bad(cause))?,

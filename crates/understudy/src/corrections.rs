@@ -5,6 +5,7 @@ use playcall_core::request::{Question, Reading};
 use serde::{Deserialize, Serialize};
 
 use crate::features::{Layout, MISSING, Subject};
+use crate::wording;
 
 /// What a corrected answer's probability is raised to.
 const CERTAINTY: f64 = 0.99;
@@ -82,7 +83,10 @@ impl Corrections {
         question: &Question,
     ) -> Option<(&Correction, Vec<usize>)> {
         let table = self.layout.table(&Subject::new(reading, question).with_vectors());
-        for correction in &self.all {
+        // A later correction may reach over an earlier one, but never over its very case.
+        let ask = wording::of_ask(reading, question);
+        let its_own = self.all.iter().find(|correction| correction.ask == ask);
+        for correction in its_own.into_iter().chain(&self.all) {
             let is_right =
                 |(_, row): &(usize, &[f32])| correction.bounds.iter().all(|bound| bound.holds(row));
             let places =

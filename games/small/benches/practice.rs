@@ -80,7 +80,7 @@ fn median_answer(game: &Game, file: &[u8]) -> Done<Duration> {
                     script: 0,
                 };
                 let started = Instant::now();
-                black_box(understudy.correct(&situation))?;
+                black_box(understudy.advise(&situation))?;
                 times.push(started.elapsed());
             }
         }

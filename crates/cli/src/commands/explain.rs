@@ -37,7 +37,7 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
         output.print(&line, || {
             let gap = if at == 0 { "" } else { "\n" };
             let shown = show::decision(row.request().questions(), &decided);
-            format!("{gap}{shown}{}", show::explanation(&explanation))
+            format!("{gap}{shown}{}", show::explanation(row.request().questions(), &explanation))
         })?;
     }
     Ok(())

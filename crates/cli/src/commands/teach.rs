@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use playcall::history::Row;
 use playcall::teach::{Estimate, Progress, Syllabus};
 use playcall::{Config, json};
 
@@ -18,12 +19,22 @@ pub struct Args {
     /// Make at most so many calls; with 0, only say how many are left
     #[arg(long, value_name = "N")]
     most: Option<usize>,
+    /// Only this game's lines of history
+    #[arg(long, value_name = "G")]
+    game: Option<String>,
+    /// Only this kind of decision
+    #[arg(long, value_name = "K")]
+    kind: Option<String>,
 }
 
 pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failure> {
     let (mut syllabus, most) =
         (Syllabus::new(config.clone(), &args.out)?, args.most.unwrap_or(usize::MAX));
-    logs::read_all(&args.logs, &config, &mut |row| syllabus.add(row))?;
+    logs::read_all(&args.logs, &config, &mut |row| {
+        let is_wanted = Row(row).may_be_of("game", args.game.as_deref())
+            && Row(row).may_be_of("kind", args.kind.as_deref());
+        if is_wanted { syllabus.add(row) } else { Ok(()) }
+    })?;
     let (estimate, whole) = (syllabus.estimate(most), syllabus.estimate(usize::MAX));
     if syllabus.is_empty() {
         let unkept = match estimate.without_a_request {
@@ -42,7 +53,9 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
 
     let (progress, file) = (teaching.progress(), plain(&args.out.display().to_string()));
     let Progress { answered, failed, rows, not_permitted, usd, stopped, .. } = progress;
-    if *not_permitted > 0 {
+    if progress.is_mock {
+        tracing::warn!("these answers are a mock's, so `train` will pass over them");
+    } else if *not_permitted > 0 {
         tracing::warn!(
             "the terms of {} may bar training on its answers, so `train` will pass over them; if \
              yours allow it, set `may_learn = true` for that provider",

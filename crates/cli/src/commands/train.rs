@@ -12,6 +12,7 @@ use crate::show::{self, Output, percent, plain};
 use crate::understudy_file::{self, Destination};
 
 const CHANGES_SHOWN: usize = 5;
+const STATE_SHOWN: usize = 80;
 const PROGRESS_STEPS: u64 = 100;
 
 #[derive(clap::Args)]
@@ -116,7 +117,7 @@ fn correct(
     })
 }
 
-fn corrections(Corrected { cases, asks, changed, changes, .. }: &Corrected) -> String {
+fn corrections(Corrected { cases, picks, changed, changes, .. }: &Corrected) -> String {
     let mut lines = Vec::new();
     for CorrectedCase { case, question, was, now, is_right, when, .. } in cases {
         let verdict =
@@ -126,12 +127,12 @@ fn corrections(Corrected { cases, asks, changed, changes, .. }: &Corrected) -> S
             plain(&format!("  {} {condition}", if place == 0 { "when" } else { " and" }))
         }));
     }
-    lines.push(format!("\nOf {asks} other asks, {changed} now get another pick."));
-    for Change { question, agent, frame, was, now, .. } in changes.iter().rev().take(CHANGES_SHOWN)
+    lines.push(format!("\nOf {picks} other picks in history, {changed} have changed."));
+    for Change { question, agent, state, was, now, .. } in changes.iter().rev().take(CHANGES_SHOWN)
     {
         let agent = agent.as_ref().map_or(String::new(), |agent| format!("[{agent}] "));
-        let frame = frame.map_or(String::new(), |frame| format!("frame {frame}: "));
-        lines.push(plain(&format!("  {frame}{agent}{question} was {was}, and is now {now}")));
+        let state = String::from_iter(state.to_string().chars().take(STATE_SHOWN));
+        lines.push(plain(&format!("  {agent}{question} was {was}, and is now {now}, at {state}")));
     }
     lines.join("\n")
 }

@@ -1,18 +1,20 @@
 //! What put an understudy's picks ahead.
 
-use playcall::{Contribution, Explanation};
+use playcall::{Contribution, Explanation, Questions};
 
 use super::plain;
 
 const ROWS_SHOWN: usize = 8;
 
-pub fn explanation(explanation: &Explanation) -> String {
+pub fn explanation(questions: &Questions, explanation: &Explanation) -> String {
     let mut text = String::new();
     for (id, because) in &explanation.because {
         let rivals = explanation.picks.get(id).zip(explanation.runners_up.get(id));
         let Some(((pick, runner_up), lead)) = rivals.zip(explanation.leads.get(id)) else {
             continue;
         };
+        let Some(question) = questions.get(id) else { continue };
+        let [pick, runner_up] = [pick, runner_up].map(|pick| pick.in_words(question));
         text += &format!(
             "\n\n{}",
             plain(&format!("{id}: {pick} leads {runner_up} by {lead:.2}, because"))
@@ -27,7 +29,7 @@ pub fn explanation(explanation: &Explanation) -> String {
         }
         if !rest.is_empty() {
             let weight: f64 = rest.iter().map(|row| row.weight).sum();
-            text += &format!("\n  {weight:>+7.2}  {} smaller ones", rest.len());
+            text += &format!("\n  {weight:>+7.2}  the other {}", rest.len());
         }
     }
     text
@@ -37,6 +39,8 @@ fn values(row: &Contribution) -> String {
     let shown = |value: Option<f64>| value.map_or("absent".to_owned(), |value| value.to_string());
     match (row.value, row.runner_up_value) {
         _ if !row.is_read => String::new(),
+        // Such a name says it all, as `weapon=sword` does.
+        (Some(1.0), Some(1.0)) if row.feature.contains('=') => String::new(),
         (own, other) if own == other => format!(" is {}", shown(own)),
         (own, other) => format!(" is {}, against {}", shown(own), shown(other)),
     }

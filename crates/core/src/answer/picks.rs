@@ -51,6 +51,20 @@ impl Pick {
         }
     }
 
+    /// The first clause of its description, if its id is a lone letter and so says nothing, as a
+    /// goal's is.
+    pub fn gist<'a>(&self, question: &'a Question) -> Option<&'a str> {
+        let (id, about) = question.options().get(self.place(question)?)?;
+        let clause = about.as_str()?.split(", ").next()?.split(". ").next()?;
+        (id.len() == 1 && id.starts_with(|first: char| first.is_ascii_uppercase()))
+            .then_some(clause)
+    }
+
+    /// As people would name it: `flee`, or `B (Go back to the boat)`.
+    pub fn in_words(&self, question: &Question) -> String {
+        self.gist(question).map_or_else(|| self.to_string(), |gist| format!("{self} ({gist})"))
+    }
+
     /// Whether it goes by this name, which for a yes/no may also be `true` or `false`.
     pub(crate) fn is_called(&self, name: &str) -> bool {
         name == self.outcome() || matches!(self, Self::YesNo(yes) if name == yes.to_string())

@@ -21,6 +21,15 @@ impl<'a> Row<'a> {
         self.0[field].as_str()
     }
 
+    /// Whether such a field is as wanted, if anything is. A plain row that lacks it may be of any.
+    pub fn may_be_of(self, field: &str, wanted: Option<&str>) -> bool {
+        match (wanted, self.label(field)) {
+            (None, _) => true,
+            (Some(wanted), Some(own)) => wanted == own,
+            (Some(_), None) => !self.is_history(),
+        }
+    }
+
     /// Its state, facts and questions, less any options that were withdrawn. History has been
     /// sanitized once, and is not again.
     pub fn request(self) -> Request {

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::Record;
 use crate::reason::{By, Why};
@@ -68,12 +69,14 @@ impl Filter {
         let words = [self.by.map(|by| by.to_string()), self.why.map(|why| why.to_string())];
         let all = names.into_iter().chain(&words).flatten().map(String::as_str);
         let all = all.chain(self.differs.then_some("floor"));
-        let quoted = Vec::from_iter(all.map(|text| format!("\"{text}\"")));
+        let quoted = Vec::from_iter(all.map(|text| Value::from(text).to_string()));
         // JSON's own punctuation may be spaced in more than one way.
-        let text = self.grep.as_ref().filter(|text| !text.contains([':', ',', '{', '[', '"']));
+        let text =
+            self.grep.as_ref().filter(|text| !text.contains([':', ',', '{', '[', '"', '\\']));
         move |line| {
-            // With an escape in it, a line may spell the same text in another way.
-            line.contains('\\')
+            // With one of these escapes in it, a line may spell the same text in another way.
+            line.contains("\\u")
+                || line.contains("\\/")
                 || quoted.iter().all(|wanted| line.contains(wanted.as_str()))
                     && text.is_none_or(|text| holds_in_any_case(line, text))
         }
@@ -83,7 +86,9 @@ impl Filter {
 /// `text` may be as it is in the JSON, or as it reads.
 fn holds_in_any_case(line: &str, text: &str) -> bool {
     let (line, text) = (line.to_lowercase(), text.to_lowercase());
-    line.contains(&text) || line.contains(&text.replace('\\', "\\\\").replace('"', "\\\""))
+    let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
+    // A page lays JSON out with a space after each key, and a line has none.
+    [text.replace("\": ", "\":"), escaped, text].iter().any(|text| line.contains(text))
 }
 
 impl WantedPick {

@@ -58,14 +58,13 @@ impl Landing {
             && fits(&force.agent, agent.as_deref())
             && fits(&force.scope, Some(&scope.name))
             && fits(&force.game, scope.game.as_deref())
-            && self.forced.get(&force.question).is_none()
-            && self.legal().get(&force.question).is_some_and(|question| {
-                force.pick.is_legal(question) && question.lone_option().is_none()
-            });
-        if is_for_it {
-            self.forced.insert(&force.question, force.pick.clone());
-        }
-        is_for_it
+            && self.forced.get(&force.question).is_none();
+        let question = self.legal().get(&force.question).filter(|_| is_for_it);
+        let Some(pick) = question.and_then(|question| force.pick_in(question)) else {
+            return false;
+        };
+        self.forced.insert(&force.question, pick);
+        true
     }
 
     /// Merges in the kind's floor. A replay has the floor's picks already, but its floor is still

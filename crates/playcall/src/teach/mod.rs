@@ -96,6 +96,8 @@ pub struct Progress {
     pub rows: u64,
     /// How many of those `train` will pass over, since the model's terms may bar learning from it.
     pub not_permitted: u64,
+    /// Whether any were made up by a mock, which never teaches.
+    pub is_mock: bool,
     /// What it has cost, in dollars.
     pub usd: f64,
     /// Why it stopped before the end, if it did.
@@ -224,6 +226,7 @@ impl Teaching {
             self.answers.append(*key, &answered, Row(row), &self.intake)?;
             self.progress.rows += 1;
             self.progress.not_permitted += u64::from(!answered.may_learn);
+            self.progress.is_mock |= answered.mock;
             answered.cost = Usd::ZERO;
         }
         Ok(true)

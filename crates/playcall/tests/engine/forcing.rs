@@ -1,5 +1,6 @@
 //! Forced answers, and what a record says of how its pick was made.
 
+use playcall::goals::{Goal, GoalStyle};
 use playcall::history::ForceFolder;
 use playcall::understudy::Skipped;
 use playcall::{By, Config, Decision, Engine, Force, Rule, Rules, json};
@@ -81,4 +82,18 @@ fn a_record_has_the_scripts_pick_and_the_rules_that_changed_the_models() {
         assert_eq!(Some(record.chance["lair"]), record.decided.p.get("lair", &picked));
         assert_eq!(record.changed_by.contains_key("lair"), picked != "c");
     }
+}
+
+#[test]
+fn a_forced_goal_is_that_goal_whatever_its_letter() {
+    let game = Game::new(cave_lover(10));
+    let mut force = Force::new("next", "A");
+    force.gist = Some("Go home".to_owned());
+    game.engine.force(force);
+    let choose = |far: &str| {
+        let goals = [Goal::new("near", 1.0, "Dig"), Goal::new("far", 5.0, far)];
+        game.engine.decide(GoalStyle::new("What next?").choice("", goals))
+    };
+    assert_ne!(choose("Fish").by, By::Forced);
+    assert_eq!(choose("Go home, since it is dark").answer, Some("far"));
 }

@@ -2,15 +2,25 @@
 
 import { find, offer, onForm, show, table, tag } from "../common/dom.js";
 import { call } from "../common/session.js";
-import { outcome, own, said, words } from "./picks.js";
+import { named, outcome, own, said, words } from "./picks.js";
 
 /** @import { Chosen, Corrected, Tools } from "./types.js" */
 
 const LONGEST_LABEL = 90;
+const MOST_PATHS = 200;
 const [SCRIPT, MODELS] = ['"script"', '"models"'];
 
 /** @param {string} name */
 const startingFrom = (name) => JSON.stringify({ understudy: name });
+
+/** The path of each value in an object, such as `guard.weapon`. @param {unknown} value @returns {string[]} */
+function paths(value) {
+  if (!value || typeof value !== "object" || Array.isArray(value)) return [];
+  return Object.entries(value).flatMap(([key, inner]) => {
+    const below = paths(inner);
+    return below.length ? below.map((path) => `${key}.${path}`) : [key];
+  });
+}
 
 /** @param {Chosen} chosen */
 function showAnswers({ made, seen }) {
@@ -51,13 +61,16 @@ export function showCorrecting(chosen, { cases, providers, canForce }, isNew) {
     seen.questions.map(({ id }) => id),
   );
   showAnswers(chosen);
+  const known = [seen.state, seen.facts].flatMap((json) => paths(JSON.parse(json ?? "null")));
+  find("#paths", HTMLElement).replaceChildren(...known.slice(0, MOST_PATHS).map((path) => new Option(path)));
+  find("#answer [name=because]", HTMLInputElement).value = "";
   find("#answer [name=mark]", HTMLButtonElement).disabled = seen.state === null;
   find("#answer [name=force]", HTMLElement).hidden = !canForce || made.kind === "chat";
   find("#answer output", HTMLElement).replaceChildren();
 }
 
 /** @param {Corrected} corrected */
-function report({ file, cases, asks, changed, changes }) {
+function report({ file, cases, picks, changed, changes }) {
   const corrections = cases.map((each) =>
     tag(
       each.is_right ? "p" : "p.alarm",
@@ -81,7 +94,7 @@ function report({ file, cases, asks, changed, changes }) {
   return [
     tag("p", "Wrote ", tag("code", file), ". Name it as the game's provider, or try it below."),
     ...corrections,
-    tag("p", tag("b", `Of ${asks} other asks in history, ${changed} now get another pick.`)),
+    tag("p", tag("b", `Of ${picks} other picks in history, ${changed} have changed.`)),
     tag("div.scroll", ...table(["Who", "Frame", "Change", "State"], rows)),
   ];
 }
@@ -93,12 +106,21 @@ export function wireCorrecting(chosen, refreshTools) {
     const [{ line }, question, pick] = [chosen().made, field("question"), JSON.parse(field("pick"))];
     if (pressed === "force") {
       await call("POST", "/api/viewer/force", { line, question, pick });
-      return [`The next ${question} will be ${said(pick)}, if that is legal then.`];
+      const { made } = chosen();
+      return [`${made.agent ?? "Whoever asks next"} is to get ${question}: ${named(made, question, pick)}.`];
     }
+    const because = field("because")
+      .split(",")
+      .map((path) => path.trim())
+      .filter(Boolean);
     /** @type {{ id: string }} */
-    const { id } = await call("POST", "/api/viewer/mark", { line, expect: { [question]: pick } });
+    const { id } = await call("POST", "/api/viewer/mark", {
+      line,
+      expect: { [question]: pick },
+      because: because.length ? because : null,
+    });
     await refreshTools();
-    return [`Saved as the case “${id}”.`];
+    return [`Saved this ask, as it was recorded, as the case “${id}”.`];
   });
   onForm("#retrain", "submit", async (field) => {
     /** @type {Corrected} */

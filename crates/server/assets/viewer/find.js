@@ -132,10 +132,10 @@ function suggest(name, values) {
 function showAsides({ torn, forces }) {
   if (torn) find("#torn", HTMLElement).textContent = torn;
   show("#forces", forces, (all) =>
-    all.map(([name, { agent, question, pick }]) =>
+    all.map(([name, { agent, question, pick, gist }]) =>
       tag(
         "p.note",
-        `Waiting for ${agent ?? "the game"} to ask, to force ${question}: ${said(pick)}. `,
+        `Waiting for ${agent ?? "the game"} to ask, to force ${question}: ${gist ?? said(pick)}. `,
         link("Withdraw", () => call("POST", "/api/viewer/unforce", { name }).catch(showTrouble)),
       ),
     ),

@@ -18,14 +18,25 @@ export const own = (fields, key) => (fields && Object.hasOwn(fields, key) ? fiel
 export const said = (pick) => (typeof pick === "boolean" ? (pick ? "yes" : "no") : String(pick));
 /** Its name among the probabilities. @param {Pick} pick */
 export const outcome = (pick) => said(typeof pick === "number" ? Math.round(pick) : pick);
-/** @param {unknown} wording */
-export const words = (wording) =>
-  typeof wording === "string" ? wording : wording ? JSON.stringify(wording) : "";
+/** An object of sentences reads as those sentences. @param {unknown} wording */
+export function words(wording) {
+  if (!wording || typeof wording === "string") return String(wording ?? "");
+  const parts = Object.values(wording);
+  return parts.length && parts.every((part) => typeof part === "string" && part.includes(" "))
+    ? parts.join(" ")
+    : JSON.stringify(wording);
+}
 
-/** A goal's id is only a letter. @param {Decision} made @param {string} id @param {Pick} pick */
+/** The game's own id for a goal, if that is a word. @param {Decision} made @param {Pick} pick */
+export function goalId(made, pick) {
+  const id = made.kind === "goals" && own(made.detail, said(pick))?.goal;
+  return typeof id === "string" ? id : "";
+}
+
+/** A goal's pick is only a letter. @param {Decision} made @param {string} id @param {Pick} pick */
 export function named(made, id, pick) {
-  const about = made.kind === "goals" && own(own(made.request?.questions, id)?.criteria, said(pick));
-  return words(about).split(/[.,] /)[0] || said(pick);
+  const about = made.kind === "goals" ? own(own(made.request?.questions, id)?.criteria, said(pick)) : "";
+  return words(about).split(/[.,] /)[0] || goalId(made, pick) || said(pick);
 }
 
 /** The script's pick, if it is not the one that was made. @param {Decision} made @param {string} id */
@@ -69,8 +80,9 @@ export const sanitized = ({ dropped = [], redacted = [] }) => [
 const signed = (weight) => `${weight < 0 ? "−" : "+"}${Math.abs(weight).toFixed(2)}`;
 
 /** @param {Contribution} row */
-function values({ value, runner_up_value: other, is_read }) {
-  if (!is_read) return "";
+function values({ feature, value, runner_up_value: other, is_read }) {
+  // Such a name as `weapon=sword` says it all.
+  if (!is_read || (feature.includes("=") && value === 1 && other === 1)) return "";
   return ` is ${value ?? "absent"}${value === other ? "" : `, against ${other ?? "absent"}`}`;
 }
 

@@ -1,7 +1,7 @@
 // A lane for each character. Each pick is a band that lasts until that character's next.
 
 import { clock, joined, link, show, tag } from "../common/dom.js";
-import { named, outcome, scriptsOther } from "./picks.js";
+import { goalId, named, outcome, scriptsOther } from "./picks.js";
 
 /** @import { Decision } from "./types.js" */
 
@@ -11,7 +11,8 @@ const TONES = 8;
 /** What its first question got. @param {Decision} made */
 function doing(made) {
   const [id, pick] = Object.entries(made.picks)[0] ?? ["", ""];
-  return made.kind === "goals" ? named(made, id, pick).split(" ").slice(0, 3).join(" ") : outcome(pick);
+  if (made.kind !== "goals") return outcome(pick);
+  return goalId(made, pick) || named(made, id, pick).split(" ").slice(0, 3).join(" ");
 }
 
 /**

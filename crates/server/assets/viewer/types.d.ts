@@ -33,6 +33,7 @@ export interface Decision extends Result {
   frame: number;
   model?: string;
   floor?: Record<string, Pick>;
+  detail?: Record<string, { goal?: unknown }>;
   chance?: Spread;
   changed_by?: Record<string, string[]>;
   withdrawn?: Record<string, string[]>;
@@ -42,6 +43,7 @@ export interface Decision extends Result {
 export interface Force {
   question: string;
   pick: Pick;
+  gist: string | null;
   agent: string | null;
 }
 
@@ -109,7 +111,7 @@ export interface RewordedCase {
 export interface Corrected {
   file: string;
   cases: { case: string; question: string; was: Pick; now: Pick; is_right: boolean; when: string[] }[];
-  asks: number;
+  picks: number;
   changed: number;
   changes: {
     question: string;

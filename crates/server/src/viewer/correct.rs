@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use playcall::eval::Case;
 use playcall::history::{Filter, Row, Search};
 use playcall::understudy::{Lessons, Understudy};
 use playcall::{Record, Value, json};
@@ -23,9 +22,13 @@ const SUFFIX: &str = "-corrected";
 pub(super) struct Marked {
     line: Line,
     expect: Value,
+    because: Option<Vec<String>>,
 }
 
-pub(super) fn mark(shared: &Shared, Marked { line, expect }: Marked) -> Result<Value, Refusal> {
+pub(super) fn mark(
+    shared: &Shared,
+    Marked { line, expect, because }: Marked,
+) -> Result<Value, Refusal> {
     let Line { record, row } = &line;
     let request = record.request.as_ref().ok_or_else(|| {
         Refusal::bad(
@@ -35,6 +38,7 @@ pub(super) fn mark(shared: &Shared, Marked { line, expect }: Marked) -> Result<V
     let mut case = json!({
         "id": format!("{} {}", record.agent.as_ref().unwrap_or(&record.kind), record.n),
         "expect": expect,
+        "because": because,
         "run": record.run,
         "game": record.game,
         "kind": record.kind,
@@ -47,7 +51,7 @@ pub(super) fn mark(shared: &Shared, Marked { line, expect }: Marked) -> Result<V
     if let Some(fields) = case.as_object_mut() {
         fields.retain(|_, value| !value.is_null());
     }
-    Case::from_value(&case, "").map_err(Refusal::bad)?;
+    shared.config.lessons().add(&case).map_err(Refusal::bad)?;
     shared.viewer.cases.add(&case)?;
     Ok(json!({ "id": case["id"] }))
 }

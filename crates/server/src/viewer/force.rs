@@ -1,6 +1,6 @@
 //! Forcing a character's next answer.
 
-use playcall::history::ForceFolder;
+use playcall::history::{ForceFolder, Row};
 use playcall::{Force, Pick, Value, json};
 use serde::Deserialize;
 
@@ -30,8 +30,18 @@ pub(super) fn force(
             "forcing is for development, and other computers can reach this server",
         ));
     }
-    let (mut force, record) = (Force::new(question, pick), line.record);
+    let (request, record) = (Row(&line.row).request(), line.record);
+    let mut force = Force::new(question, pick);
+    let asked = request.questions().get(&force.question).filter(|_| record.kind == "goals");
+    force.gist = asked.and_then(|asked| force.pick.gist(asked)).map(str::to_owned);
     (force.agent, force.scope, force.game) = (record.agent, Some(record.scope), record.game);
+    // A change of mind replaces the earlier force, and does not queue behind it.
+    let target = |force: &Force| (force.question.clone(), force.agent.clone(), force.scope.clone());
+    for (name, _) in
+        waiting(shared).into_iter().filter(|(_, earlier)| target(earlier) == target(&force))
+    {
+        withdraw(shared, Withdrawn { name })?;
+    }
     match folder(shared) {
         Some(folder) => _ = folder.add(&force).map_err(Refusal::unavailable)?,
         None => shared.engine.force(force),

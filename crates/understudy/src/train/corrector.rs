@@ -61,9 +61,9 @@ struct Asker {
 pub struct Corrected {
     /// A correction for each question of each case.
     pub cases: Vec<CorrectedCase>,
-    /// How many other asks of those questions were put to the file, before and after.
-    pub asks: usize,
-    /// How many of them now get another pick.
+    /// How many other picks, one for each question of each ask, were compared before and after.
+    pub picks: usize,
+    /// How many of them changed.
     pub changed: usize,
     /// The latest hundred of those.
     pub changes: Vec<Change>,
@@ -77,10 +77,10 @@ pub struct CorrectedCase {
     pub case: String,
     /// The question's id.
     pub question: String,
-    /// The pick before.
-    pub was: Pick,
+    /// The pick before, in words.
+    pub was: String,
     /// The pick now.
-    pub now: Pick,
+    pub now: String,
     /// Whether that is right. It is not if a later case wants otherwise, and no feature tells the
     /// two apart.
     pub is_right: bool,
@@ -102,10 +102,10 @@ pub struct Change {
     pub frame: Option<u64>,
     /// Its state.
     pub state: Value,
-    /// The pick before.
-    pub was: Pick,
+    /// The pick before, in words.
+    pub was: String,
     /// The pick now.
-    pub now: Pick,
+    pub now: String,
 }
 
 impl Corrector {
@@ -128,9 +128,9 @@ impl Corrector {
         });
         let floor = Row(row).floor();
         for (id, question) in questions.iter() {
-            let right = case.as_ref().and_then(|(name, right)| {
+            let right = case.as_ref().and_then(|(remark, right)| {
                 let (_, target) = right.iter().find(|(expected, _)| expected == id)?;
-                Some((target.clone(), Source::Case(name.clone())))
+                Some((target.clone(), Source::Case(remark.clone())))
             });
             let wording = wording::of_question(id, question);
             if right.is_none()
@@ -192,7 +192,9 @@ impl Corrector {
 
     fn check_the_cases(&self) -> Result<(), NothingToLearn> {
         if self.questions.is_empty() {
-            return Err(NothingToLearn("no row is a case, with an `expect`".to_owned()));
+            return Err(NothingToLearn(
+                "no row is a case with an `expect`, or the filters left none".to_owned(),
+            ));
         }
         for Asks { id, cases, .. } in self.questions.values() {
             if cases.len() > MOST_CORRECTIONS {
@@ -217,10 +219,10 @@ impl Asks {
         let question = || self.id.clone();
         for (example, when) in conditions {
             let ask = self.cases.iter().rfind(|case| case.example.ask == example.ask);
-            let (Some(ask), Source::Case(name)) = (ask, &example.source) else { continue };
+            let (Some(ask), Source::Case(remark)) = (ask, &example.source) else { continue };
             let places = files.map(|file| ask.favourite(&self.id, file));
             let [was, now] = places.map(|place| pick(&example.question, place));
-            let (case, is_right) = (name.to_string(), example.favours(places[1]));
+            let (case, is_right) = (remark.name.clone(), example.favours(places[1]));
             report.cases.push(CorrectedCase {
                 case,
                 question: question(),
@@ -233,7 +235,7 @@ impl Asks {
         let is_a_cases =
             |ask: &Ask| self.cases.iter().any(|case| case.example.ask == ask.example.ask);
         for ask @ Ask { example, asker, .. } in self.others.iter().filter(|ask| !is_a_cases(ask)) {
-            report.asks += 1;
+            report.picks += 1;
             let places = [likeliest(&example.target), ask.favourite(&self.id, files[1])];
             if places[0] != places[1] {
                 let [was, now] = places.map(|place| pick(&example.question, place));
@@ -271,8 +273,8 @@ impl Ask {
     }
 }
 
-fn pick(question: &Question, place: usize) -> Pick {
-    Pick::all(question).swap_remove(place)
+fn pick(question: &Question, place: usize) -> String {
+    Pick::all(question)[place].in_words(question)
 }
 
 impl std::fmt::Debug for Corrector {

@@ -17,7 +17,7 @@ use super::report::Report;
 use super::rewording::rewordings;
 use super::study::study;
 use super::teacher::{self, Permission, Skipped};
-use super::topic::{Example, Packed, Source, Topic};
+use super::topic::{Example, Packed, Remark, Source, Topic};
 use crate::corrections::{Corrections, MOST_CORRECTIONS};
 use crate::features::outcomes;
 use crate::file::Contents;
@@ -52,8 +52,8 @@ pub(super) struct Opened {
     pub(super) packed: Arc<Packed>,
     /// Those that are wanted, and have more than one answer.
     pub(super) questions: Questions,
-    /// A case's name, and its right answers.
-    pub(super) case: Option<(Arc<str>, Targets)>,
+    /// With its right answers.
+    pub(super) case: Option<(Arc<Remark>, Targets)>,
 }
 
 /// Each question's id, with a share for each of its answers.
@@ -132,7 +132,7 @@ impl Lessons {
             Err(reason) => return self.skip(reason),
         };
         let (source, targets, lack) = match (case, source) {
-            (Some((name, right)), _) => (Source::Case(name), right, Skipped::Unwanted),
+            (Some((remark, right)), _) => (Source::Case(remark), right, Skipped::Unwanted),
             (None, Err(reason)) => return self.skip(reason),
             (None, Ok(source)) if self.learns_the_floor => {
                 (source, certain(&Row(row).floor(), &questions), Skipped::NoFloor)
@@ -164,17 +164,19 @@ impl Lessons {
     }
 
     fn wants(&self, row: Row) -> bool {
-        let fits = |field, wanted: &Option<String>| match (wanted, row.label(field)) {
-            (None, _) => true,
-            (Some(wanted), Some(own)) => wanted == own,
-            (Some(_), None) => !row.is_history(),
-        };
-        fits("game", &self.only_game) && fits("kind", &self.only_kind)
+        row.may_be_of("game", self.only_game.as_deref())
+            && row.may_be_of("kind", self.only_kind.as_deref())
     }
 
     /// What was typed wrongly is an error. A line of history that cannot be used is only skipped.
     pub(super) fn open(&mut self, row: &Value) -> Result<Result<Opened, Skipped>, BadRequest> {
         let (is_history, is_a_case) = (Row(row).is_history(), !row["expect"].is_null());
+        let mut fields = row.as_object().into_iter().flatten().map(|(field, _)| field);
+        if let Some(field) =
+            fields.find(|field| !is_a_case && field.to_lowercase().starts_with("expect"))
+        {
+            return Err(BadRequest::new("is not a field; a case has `expect`").within(field));
+        }
         self.cases += u64::from(is_a_case);
         if !self.wants(Row(row)) {
             return Ok(Err(Skipped::Unwanted));
@@ -194,7 +196,9 @@ impl Lessons {
             right.retain(|(id, _)| is_wanted(id));
             let name =
                 Row(row).label("id").map_or_else(|| format!("case {}", self.cases), str::to_owned);
-            case = Some((name.into(), right));
+            let because = reasons(&row["because"], [prepared.state(), &facts])
+                .map_err(|bad| bad.within("because"))?;
+            case = Some((Arc::new(Remark { name, because }), right));
         }
         let wanted = prepared.questions().iter().filter(|(id, _)| is_wanted(id));
         let questions: Questions = wanted.map(|(id, question)| (id, question.clone())).collect();
@@ -291,6 +295,19 @@ impl Lessons {
             causes.join("\n")
         })
     }
+}
+
+/// A case's `because`: paths such as `guard.weapon`, each of which is in one of `places`.
+fn reasons(given: &Value, places: [&Value; 2]) -> Result<Vec<String>, BadRequest> {
+    let paths: Option<Vec<String>> = serde_json::from_value(given.clone())
+        .map_err(|_| BadRequest::new(r#"must be a list of paths, such as ["guard.weapon"]"#))?;
+    for path in paths.iter().flatten() {
+        let pointer = format!("/{}", path.replace('~', "~0").replace('/', "~1").replace('.', "/"));
+        if places.iter().all(|place| place.pointer(&pointer).is_none()) {
+            return Err(BadRequest::new(format!("{path:?} is in neither the state nor the facts")));
+        }
+    }
+    Ok(paths.unwrap_or_default())
 }
 
 /// The legal picks, each as all of its question's probability.

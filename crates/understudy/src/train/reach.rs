@@ -13,7 +13,7 @@ use super::study::fixed_options;
 use super::topic::{Example, Source};
 use crate::conditions::{self, Condition};
 use crate::corrections::{Bound, Corrections};
-use crate::features::{Columns, MISSING, OPTION, outcomes};
+use crate::features::{Columns, FACTS, MISSING, OPTION, outcomes};
 use crate::growing::bins::{Bins, Edges};
 use crate::growing::columns::{self, Breadth, Census, LEAST_SEEN};
 use crate::growing::tree::{Grower, Growth, Sums};
@@ -23,7 +23,8 @@ const BREADTH: Breadth = Breadth { read: 512, comparisons: 0, pairs: 0, sums: 0 
 const MOST_ROWS: usize = 12_000;
 /// With fewer other asks, nothing shows what is like a case.
 const LEAST_OTHERS: usize = 10;
-const ONLY_ITSELF: &str = "the ask is the very same, since history has too few others to compare";
+const ONLY_ITSELF: &str =
+    "the ask is the very same, since history has too few others in this wording";
 /// Of the other asks, the most that one correction may cover, and the most that it may change.
 const MOST_COVERED: f64 = 0.05;
 const MOST_CHANGED: f64 = 0.02;
@@ -112,18 +113,22 @@ impl<'a> Surroundings<'a> {
     pub(super) fn correct(&self, corrections: &mut Corrections) -> Vec<(&'a Example, Vec<String>)> {
         let mut made = Vec::new();
         for case in &self.cases {
-            let Source::Case(name) = &case.example.source else { continue };
+            let Source::Case(remark) = &case.example.source else { continue };
             let right = likeliest(&case.example.target);
             let id = outcomes(&case.example.question).swap_remove(right).id;
-            let (bounds, words) = match self.others.len() {
-                ..LEAST_OTHERS => (exactly(&case.rows[right]), vec![ONLY_ITSELF.to_owned()]),
-                _ => {
-                    let bounds = self.bounds(&case.rows[right], &self.identity(case, right, &id));
-                    let words = self.in_words(&bounds, &id);
-                    (bounds, words)
+            let (row, identity) = (&case.rows[right], self.identity(case, right, &id));
+            let bounds = match self.others.len() {
+                _ if !remark.because.is_empty() => {
+                    Some(self.as_the_case_says(row, &identity, &remark.because))
                 }
+                ..LEAST_OTHERS => None,
+                _ => Some(self.bounds(row, &identity)),
             };
-            corrections.add(case.example.ask, name.to_string(), &bounds, &self.columns.layout);
+            let words = bounds
+                .as_ref()
+                .map_or(vec![ONLY_ITSELF.to_owned()], |bounds| self.in_words(bounds, &id));
+            let bounds = bounds.unwrap_or_else(|| exactly(row));
+            corrections.add(case.example.ask, remark.name.clone(), &bounds, &self.columns.layout);
             made.push((case.example, words));
         }
         made
@@ -144,7 +149,7 @@ impl<'a> Surroundings<'a> {
         let (grown, _) = Grower { growth: &GROWTH, bins: &bins, sums: &sums, seed: 0 }
             .grow(&Vec::from_iter(0..rows.len()));
         let is_a_condition =
-            |column: &u16| !self.is_about_a_fixed_option(*column) && !self.is_an_id(*column);
+            |column: &u16| !self.is_about_a_fixed_option(*column) && !self.is_a_poor_sign(*column);
         let mut gains: BTreeMap<u16, f32> = BTreeMap::new();
         for cut in grown.cuts.iter().flatten().filter(|cut| is_a_condition(&cut.column)) {
             *gains.entry(cut.column).or_default() += cut.gain;
@@ -165,11 +170,12 @@ impl<'a> Surroundings<'a> {
         (self.values, self.important, self.varying) = (values, important, varying);
     }
 
-    /// Where options change, an id is often only a place in a list.
-    fn is_an_id(&self, column: u16) -> bool {
+    /// Where options change, an id is often only a place in a list, and a count of words shared with
+    /// the state means little to a designer.
+    fn is_a_poor_sign(&self, column: u16) -> bool {
         self.columns.names[usize::from(column)]
             .strip_prefix(OPTION)
-            .is_some_and(|own| own.starts_with(":id="))
+            .is_some_and(|own| own.starts_with(':'))
     }
 
     /// Its id says all that its id or description could.
@@ -201,6 +207,40 @@ impl<'a> Surroundings<'a> {
             }
         }
         by_rarity.into_values().take(MOST_WORDS).collect()
+    }
+
+    /// On the features that the designer has named, however many asks that covers.
+    fn as_the_case_says(&self, row: &[f32], identity: &[u16], because: &[String]) -> Vec<Bound> {
+        let mut named = Vec::new();
+        for path in because {
+            let below = |name: &'_ str| {
+                let name =
+                    name.strip_prefix(FACTS).map_or(name, |rest| rest.trim_start_matches('.'));
+                name.strip_prefix(path.as_str()).map(|rest| rest.chars().next())
+            };
+            let with = |joints: &[Option<char>]| {
+                let all =
+                    (0..).zip(&self.columns.names).zip(row).filter(|(_, value)| **value != MISSING);
+                let fits = all.filter(|((_, name), _)| {
+                    below(name).is_some_and(|joint| joints.contains(&joint))
+                });
+                Vec::from_iter(fits.map(|((column, _), _)| column))
+            };
+            // A number or a short text is one feature. Anything else is all that is read of it.
+            let whole = with(&[None, Some('=')]);
+            named.extend(if whole.is_empty() { with(&['.', ':', '~'].map(Some)) } else { whole });
+        }
+        let at_width = |width: &f64| {
+            let exact = identity.iter().map(|column| self.around(row, *column, 0.0));
+            Vec::from_iter(
+                exact.chain(named.iter().map(|column| self.around(row, *column, *width))),
+            )
+        };
+        let mut tries = WIDTHS[WIDTHS.len() / 2..].iter().chain(&[0.0]).map(at_width);
+        // If another case contradicts the reason, it cannot be the whole reason.
+        tries
+            .find(|bounds| self.harm(bounds).forbidden.is_empty())
+            .unwrap_or_else(|| self.bounds(row, identity))
     }
 
     fn bounds(&self, row: &[f32], identity: &[u16]) -> Vec<Bound> {
@@ -259,10 +299,10 @@ impl<'a> Surroundings<'a> {
             let bound = self.around(row, *column, width);
             (bound, rows.iter().filter(|row| !bound.holds(row)).count())
         });
-        // An id is the last resort. Of equals, the first is the commonest feature.
+        // A poor sign is the last resort. Of equals, the first is the commonest feature.
         tried
             .filter(|(_, left_out)| *left_out > 0)
-            .min_by_key(|(bound, left_out)| (self.is_an_id(bound.column), Reverse(*left_out)))
+            .min_by_key(|(bound, left_out)| (self.is_a_poor_sign(bound.column), Reverse(*left_out)))
     }
 
     /// Its ends lie halfway to the nearest values that it leaves out.

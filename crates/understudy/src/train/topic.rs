@@ -36,8 +36,15 @@ pub(super) enum Source {
     Teacher,
     /// A teacher's answer to an earlier ask.
     Reused,
-    /// A case, with its name.
-    Case(Arc<str>),
+    Case(Arc<Remark>),
+}
+
+/// What a case says beside its right answers.
+#[derive(PartialEq, Eq)]
+pub(super) struct Remark {
+    pub(super) name: String,
+    /// The paths of the state or the facts that make those answers right, if it names any.
+    pub(super) because: Vec<String>,
 }
 
 /// The latest examples, in order.

@@ -52,7 +52,7 @@ fn a_correction_holds_for_its_case_and_its_neighbours_and_changes_little_else() 
             "{report:?}"
         );
         let case = &report.cases[0];
-        assert_eq!((case.was.to_string(), case.now.to_string()), ("fight".into(), "flee".into()));
+        assert_eq!((case.was.clone(), case.now.clone()), ("fight".into(), "flee".into()));
         assert!(case.is_right && case.when[0].starts_with("guard.health is over 7"), "{case:?}");
 
         let explanation = Engine::simulated(understudy)
@@ -109,4 +109,26 @@ fn one_case_among_a_models_answers_holds_though_every_neighbour_says_otherwise()
         .unwrap()
         .0;
     assert_eq!(picks(&understudy, [(80, 40), (60, 3)]), ["flee", "fight"]);
+}
+
+#[test]
+fn a_later_run_of_corrections_never_overrules_an_earlier_case() {
+    let (first, _) = corrected(None, &[marked(80, 5, "flee")], 2000);
+    let (second, _) = corrected(Some(&first), &[marked(80, 6, "fight")], 2000);
+    assert_eq!(picks(&second, [(80, 5), (80, 6)]), ["flee", "fight"]);
+}
+
+#[test]
+fn a_case_that_gives_its_reason_reaches_wherever_that_holds() {
+    let mut case = marked(80, 22, "flee");
+    case["because"] = json!(["weather"]);
+    let (understudy, report) = corrected(None, &[case.clone()], 2000);
+    assert_eq!(report.cases[0].when, ["weather is over 20.5"]);
+    assert_eq!(picks(&understudy, [(45, 22), (99, 21), (80, 10)]), ["flee", "flee", "fight"]);
+
+    let refusal = |case: &Value| Config::shipped().lessons().add(case).unwrap_err().to_string();
+    case["because"] = json!(["guard.weapon"]);
+    assert!(refusal(&case).starts_with("because: \"guard.weapon\" is in neither"));
+    case["expected"] = case["expect"].take();
+    assert!(refusal(&case).starts_with("expected: is not a field"));
 }

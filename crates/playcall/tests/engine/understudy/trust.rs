@@ -63,14 +63,7 @@ fn a_players_name_reads_as_it_did_in_history_in_the_state_the_facts_and_the_ques
 #[test]
 fn large_states_take_little_more_memory_than_their_text() {
     let mut dice = StdRng::seed_from_u64(3);
-    let mut grid = || {
-        json!(
-            vec![(); 32]
-                .iter()
-                .map(|()| [(); 32].map(|()| dice.random_range(0..10)))
-                .collect::<Vec<_>>()
-        )
-    };
+    let mut grid = || [(); 32].map(|()| [(); 32].map(|()| dice.random_range(0..10)));
     let rows = Vec::from_iter(
         (0..400).map(|n| marked(json!({"grid": grid()}), ["flee", "fight"][n % 2]).to_string()),
     );
