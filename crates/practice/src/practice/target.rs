@@ -17,9 +17,9 @@ const EPISODES_A_STEP: [f64; 2] = [30.0, 20_000.0];
 const EPISODES_AT_EACH_END: f64 = 100.0;
 const HALVINGS: usize = 5;
 /// Each of these has twice a step's episodes.
-const CORRECTIONS: usize = 4;
+const ADJUSTMENTS: usize = 4;
 /// Those two stages and the claim, in steps.
-const STEPS_IN_ALL: f64 = (HALVINGS + 2 * CORRECTIONS + 3) as f64;
+const STEPS_IN_ALL: f64 = (HALVINGS + 2 * ADJUSTMENTS + 3) as f64;
 
 /// A skill, and the mean score at it.
 #[derive(Clone, Copy)]
@@ -61,13 +61,13 @@ pub(super) fn calibrate(
             slope = rise / (ends[1].skill - ends[0].skill);
         }
     }
-    // Each correction is smaller than the last, so that their luck averages out.
+    // Each adjustment is smaller than the last, so that their luck averages out.
     let mut skill = ends[0].skill.midpoint(ends[1].skill);
-    for nth in 1..=CORRECTIONS {
+    for nth in 1..=ADJUSTMENTS {
         let Some(sample) = measure(arena, best, skill, 2 * a_step, by)? else { break };
-        let correction = (target - sample.mean) / slope / nth as f64;
-        if correction.is_finite() {
-            skill = (skill + correction).clamp(0.0, 1.0);
+        let adjustment = (target - sample.mean) / slope / nth as f64;
+        if adjustment.is_finite() {
+            skill = (skill + adjustment).clamp(0.0, 1.0);
         }
     }
     Ok((Some(skill), a_step))

@@ -230,6 +230,9 @@ impl<'a> Surroundings<'a> {
             let whole = with(&[None, Some('=')]);
             named.extend(if whole.is_empty() { with(&['.', ':', '~'].map(Some)) } else { whole });
         }
+        if named.is_empty() {
+            return self.bounds(row, identity);
+        }
         let at_width = |width: &f64| {
             let exact = identity.iter().map(|column| self.around(row, *column, 0.0));
             Vec::from_iter(
