@@ -172,9 +172,9 @@ impl Lessons {
     pub(super) fn open(&mut self, row: &Value) -> Result<Result<Opened, Skipped>, BadRequest> {
         let (is_history, is_a_case) = (Row(row).is_history(), !row["expect"].is_null());
         let mut fields = row.as_object().into_iter().flatten().map(|(field, _)| field);
-        if let Some(field) =
-            fields.find(|field| !is_a_case && field.to_lowercase().starts_with("expect"))
-        {
+        if let Some(field) = fields.find(|field| {
+            !is_a_case && *field != "expect" && field.to_lowercase().starts_with("expect")
+        }) {
             return Err(BadRequest::new("is not a field; a case has `expect`").within(field));
         }
         self.cases += u64::from(is_a_case);
