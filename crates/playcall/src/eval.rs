@@ -1,7 +1,6 @@
 //! Marks a provider against cases whose right answers are known.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use playcall_core::decision::Row;
@@ -19,7 +18,7 @@ pub struct Case {
     name: String,
     request: Request,
     floor: Picks,
-    agent: Option<Arc<str>>,
+    agent: Option<String>,
     expect: Value,
     right: Vec<(String, Vec<f64>)>,
 }
@@ -37,7 +36,7 @@ impl Case {
             right: expected(request.questions(), &expect)?,
             request,
             floor: Row(case).floor(),
-            agent: Row(case).label("agent").map(Arc::from),
+            agent: Row(case).label("agent").map(str::to_owned),
             expect,
         })
     }
@@ -197,7 +196,7 @@ impl Evaluation {
         self.engine.wait_for_rate_guard();
         let started = Instant::now();
         let decision = Untyped::from(case.request.clone().asking(questions)).or(case.floor.clone());
-        let decided = self.engine.decide_as(case.agent.clone(), decision.with(self.rules));
+        let decided = self.engine.decide_as(case.agent.as_deref(), decision.with(self.rules));
         self.times.extend((decided.by != By::Floor).then(|| started.elapsed()));
         self.cost += decided.call.as_ref().map_or(Usd::ZERO, |call| call.cost.usd());
         decided

@@ -83,19 +83,25 @@ impl Corrections {
         question: &Question,
     ) -> Option<(&Correction, Vec<usize>)> {
         let table = self.layout.table(&Subject::new(reading, question).with_vectors());
-        // A later correction may reach over an earlier one, but never over its very case.
-        let ask = wording::of_ask(reading, question);
-        let its_own = self.all.iter().find(|correction| correction.ask == ask);
-        for correction in its_own.into_iter().chain(&self.all) {
+        let mut applying = Vec::new();
+        for correction in &self.all {
             let is_right =
                 |(_, row): &(usize, &[f32])| correction.bounds.iter().all(|bound| bound.holds(row));
             let places =
                 Vec::from_iter(table.rows().enumerate().filter(is_right).map(|(at, _)| at));
             if !places.is_empty() {
-                return Some((correction, places));
+                applying.push((correction, places));
             }
         }
-        None
+        // A later correction may reach over an earlier one, but never over its very case. Hashing
+        // the ask is slow, so it is left until there are two to choose between.
+        if applying.len() > 1 {
+            let ask = wording::of_ask(reading, question);
+            if let Some(place) = applying.iter().position(|(each, _)| each.ask == ask) {
+                return Some(applying.swap_remove(place));
+            }
+        }
+        applying.into_iter().next()
     }
 }
 

@@ -23,19 +23,24 @@ struct Field {
     counts: HashMap<u32, usize>,
 }
 
+/// The text fields of some examples, with how often each word was met there.
 #[derive(Default)]
-struct Fields(BTreeMap<u64, Field>);
+pub(crate) struct Fields(BTreeMap<u64, Field>);
+
+impl Fields {
+    /// Whether a feature of this name could depend on a text's words.
+    pub(crate) fn may_be_read_by(feature: &str) -> bool {
+        feature.contains(['=', '~', '@'])
+    }
+
+    pub(crate) fn count(&mut self, subject: &Subject) {
+        walk(subject, self);
+    }
+}
 
 impl Vocabulary {
     /// `shares` has each feature's name, and its share of what was learned.
-    pub(crate) fn of(
-        hear_all: impl FnOnce(&mut dyn FnMut(&Subject)),
-        shares: &[(&str, f64)],
-    ) -> Self {
-        let mut fields = Fields::default();
-        if shares.iter().any(|(feature, _)| feature.contains(['=', '~', '@'])) {
-            hear_all(&mut |subject| walk(subject, &mut fields));
-        }
+    pub(crate) fn of(fields: Fields, shares: &[(&str, f64)]) -> Self {
         let mut known = BTreeMap::new();
         for (hash, field) in fields.0 {
             let its_features = shares.iter().filter(|(feature, _)| field.is_read_by(feature));

@@ -1,4 +1,3 @@
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use playcall::{Builder, Config, Engine, json};
@@ -82,9 +81,8 @@ async fn play_live(args: &Args, host: Host, output: &mut Output) -> Result<Summa
     output.print(&json!({"url": url, "office": office}), || {
         format!("Play Kelp Bay at {url}\nThe office is at {office}\nCtrl-C stops it.")
     })?;
-    if !args.no_open && io::stdout().is_terminal() {
-        // The address is on the screen in any case.
-        _ = open::that_detached(&url);
+    if !args.no_open {
+        serve::open_in_a_browser(&url);
     }
     Ok(host.run(listener, stop).await?)
 }

@@ -45,10 +45,7 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
 
 fn explain(engine: &Engine, document: &Document, input: &Input) -> Result<Explanation, Failure> {
     let row = Row(&document.value);
-    let explained = match row.label("agent") {
-        Some(name) => engine.agent(name).explain(&row.decision()),
-        None => engine.explain(&row.decision()),
-    };
+    let explained = engine.explain_as(row.label("agent"), &row.decision());
     explained.map_err(|why| match why {
         Unexplained::Bad(problem) => input.bad(document.locate(problem)),
         Unexplained::NoUnderstudy => {
@@ -61,12 +58,7 @@ fn explain(engine: &Engine, document: &Document, input: &Input) -> Result<Explan
 /// As `ask` would, but with no draw: it is the favourite that is explained.
 fn decide(engine: &Engine, row: Row, explanation: &Explanation) -> Decided {
     let decision = row.decision().with(Rules::new().skill(1.0));
-    let mut agent = row.label("agent").map(|name| engine.agent(name));
-    let as_agent = agent.as_mut().and_then(|agent| {
-        agent.ask(decision.clone());
-        agent.wait()
-    });
-    let mut decided = as_agent.unwrap_or_else(|| engine.decide(decision));
+    let mut decided = engine.decide_as(row.label("agent"), decision);
     for (id, favourite) in explanation.picks.iter() {
         if !matches!(favourite, Pick::Score(_)) {
             decided.picks = decided.picks.with(id, favourite.clone());

@@ -64,7 +64,9 @@ pub fn run(args: &Args, config: &Config, output: &mut Output) -> Result<(), Fail
         .history_log()
         .search(&search)
         .map_err(|cause| Failure::Other(format!("cannot read {cause}")))?;
-    page.torn.iter().for_each(|torn| tracing::warn!("{torn}"));
+    if let Some(torn) = &page.torn {
+        tracing::warn!("{torn}");
+    }
     let records = Vec::from_iter(page.records.into_iter().rev());
     if records.is_empty() {
         return output.for_people(&match config.history_path() {

@@ -1,4 +1,4 @@
-use std::io::{self, IsTerminal, Write};
+use std::io::Write;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
@@ -67,9 +67,8 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
                 plain(&args.cases.display().to_string())
             )
         })?;
-        if !args.no_open && io::stdout().is_terminal() {
-            // The address is on the screen in any case.
-            _ = open::that_detached(&url);
+        if !args.no_open {
+            serve::open_in_a_browser(&url);
         }
         server.clone().serve(listener, server.inspector_router(), stop).await;
         Ok(())

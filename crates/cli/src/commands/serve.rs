@@ -1,3 +1,4 @@
+use std::io::{self, IsTerminal};
 use std::net::SocketAddr;
 
 use playcall::{Config, Engine, json};
@@ -41,4 +42,11 @@ pub async fn listen(server: &Server) -> Result<(TcpListener, String), Failure> {
     let listener = TcpListener::bind(server.address()).await.map_err(cannot)?;
     let url = format!("http://{}", listener.local_addr().map_err(cannot)?);
     Ok((listener, url))
+}
+
+/// Only if a person is at the terminal. A failure is passed over, since the address is on the screen.
+pub fn open_in_a_browser(url: &str) {
+    if io::stdout().is_terminal() {
+        _ = open::that_detached(url);
+    }
 }

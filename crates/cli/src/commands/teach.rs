@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use playcall::history::Row;
-use playcall::teach::{Estimate, Progress, Syllabus};
+use playcall::teach::{Estimate, Progress, TeachingPlan};
 use playcall::{Config, json};
 
 use crate::failure::Failure;
@@ -28,15 +28,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failure> {
-    let (mut syllabus, most) =
-        (Syllabus::new(config.clone(), &args.out)?, args.most.unwrap_or(usize::MAX));
+    let (mut planned, most) =
+        (TeachingPlan::new(config.clone(), &args.out)?, args.most.unwrap_or(usize::MAX));
     logs::read_all(&args.logs, &config, &mut |row| {
         let is_wanted = Row(row).may_be_of("game", args.game.as_deref())
             && Row(row).may_be_of("kind", args.kind.as_deref());
-        if is_wanted { syllabus.add(row) } else { Ok(()) }
+        if is_wanted { planned.add(row) } else { Ok(()) }
     })?;
-    let (estimate, whole) = (syllabus.estimate(most), syllabus.estimate(usize::MAX));
-    if syllabus.is_empty() {
+    let (estimate, whole) = (planned.estimate(most), planned.estimate(usize::MAX));
+    if planned.is_empty() {
         let unkept = match estimate.without_a_request {
             0 => String::new(),
             lines => format!("; {lines} lines did not keep theirs, so see `record` in the config"),
@@ -45,7 +45,7 @@ pub fn run(args: &Args, config: Config, output: &mut Output) -> Result<(), Failu
     }
     output.print(&json!({ "estimate": estimate }), || plain(&plan(&estimate, &whole)))?;
 
-    let (mut teaching, bar) = (syllabus.begin(most)?, show::progress(estimate.calls as u64));
+    let (mut teaching, bar) = (planned.begin(most)?, show::progress(estimate.calls as u64));
     while teaching.step()? {
         bar.set_position(teaching.progress().answered + teaching.progress().failed);
     }

@@ -16,7 +16,8 @@ impl Engine {
         self.explain_as(None, decision)
     }
 
-    pub(crate) fn explain_as<D: Decision>(
+    /// The same, for an ask in the name of this character, if one is given.
+    pub fn explain_as<D: Decision>(
         &self,
         agent: Option<&str>,
         decision: &D,

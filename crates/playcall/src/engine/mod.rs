@@ -111,15 +111,13 @@ impl Engine {
         self.decide_as(None, decision)
     }
 
-    pub(crate) fn decide_as<D: Decision>(
-        &self,
-        agent: Option<Arc<str>>,
-        decision: D,
-    ) -> Decided<D::Answer> {
+    /// The same, in the name of this character, if one is given. Unlike an [`Agent`], it remembers
+    /// no earlier pick.
+    pub fn decide_as<D: Decision>(&self, agent: Option<&str>, decision: D) -> Decided<D::Answer> {
         let is_starting = || self.status_for(D::USE).is_starting();
         let (rules, waited) =
             wait_for_model(&**self.real_time(), self.deadline_of(&decision), is_starting);
-        let mut decided = self.open(agent, decision.with(rules), true).wait();
+        let mut decided = self.open(agent.map(Arc::from), decision.with(rules), true).wait();
         decided.ms += waited.as_millis() as u64;
         decided
     }

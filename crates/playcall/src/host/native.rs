@@ -71,7 +71,9 @@ impl Native {
         };
         native.threads.push(spawn("playcall-ledger", move || keep_accounts(treasury, clock))?);
         // Before the first ask, for an answer that was forced before the game started.
-        force_folder.iter().for_each(|folder| forces.catch_up_with(folder));
+        if let Some(folder) = &force_folder {
+            forces.catch_up_with(folder);
+        }
         let write = move || write_history(history, &forces, force_folder.as_ref());
         native.threads.push(spawn("playcall-history", write)?);
         if let Some(writer) = recording {

@@ -76,10 +76,7 @@ impl Answers {
                         lines.entry(key.request).or_insert_with(|| line.to_owned());
                     }
                 }
-                // A run that was killed leaves the start of a line.
-                Err(_)
-                    if line.starts_with(r#"{"v":"#)
-                        || r#"{"v":"#.starts_with(line) && line != "{" => {}
+                Err(_) if is_cut_short(line) => {}
                 _ => {
                     return Err(refuse(&format!(
                         "line {number} is not one that `teach` wrote; name a new file"
@@ -143,6 +140,13 @@ impl Answers {
         self.rows.insert(key);
         Ok(())
     }
+}
+
+/// Whether this is the start of a record, as a run that was killed leaves. A lone brace is not
+/// taken for one, since that is how a file of indented JSON starts.
+fn is_cut_short(line: &str) -> bool {
+    const START: &str = r#"{"v":"#;
+    line.starts_with(START) || (START.starts_with(line) && line != "{")
 }
 
 /// A chat model gives only its pick, and training needs probabilities.

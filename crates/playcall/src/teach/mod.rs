@@ -1,6 +1,6 @@
 //! Has a model answer requests that were logged, so that it can teach an understudy without playing.
 //!
-//! Give a [`Syllabus`] the rows, look at its [`estimate`](Syllabus::estimate), then take
+//! Give a [`TeachingPlan`] the rows, look at its [`estimate`](TeachingPlan::estimate), then take
 //! [`Teaching::step`]s. The answers go to a file, as lines of history that `train` reads.
 
 mod answers;
@@ -31,23 +31,23 @@ const LONGEST_WAIT: Duration = Duration::from_secs(900);
 const MOST_FAILURES_RUNNING: u32 = 5;
 
 /// The requests that are to be answered.
-pub struct Syllabus {
+pub struct TeachingPlan {
     config: Config,
     checker: Checker,
     provider: String,
     intake: Intake,
     answers: Answers,
     seen: HashSet<Key>,
-    /// Each distinct state with its questions, and its place in `lessons`.
+    /// Each distinct state with its questions, and its place in `planned_calls`.
     places: HashMap<u128, usize>,
-    lessons: Vec<Lesson>,
+    planned_calls: Vec<PlannedCall>,
     answered_before: u64,
     without_a_request: u64,
 }
 
 /// One state with its questions. No model is sent facts, so rows that differ only in those share
 /// one call.
-struct Lesson {
+struct PlannedCall {
     request: u128,
     /// As JSON text, which is far smaller than a parsed row.
     rows: Vec<(Key, String)>,
@@ -72,13 +72,13 @@ pub struct Estimate {
     pub without_a_request: u64,
 }
 
-/// A syllabus that is being worked through.
+/// A plan that is being worked through.
 pub struct Teaching {
     engine: Engine,
     records: Receiver<Record>,
     intake: Intake,
     answers: Answers,
-    lessons: VecDeque<Lesson>,
+    planned_calls: VecDeque<PlannedCall>,
     calls_left: usize,
     failures_running: u32,
     progress: Progress,
@@ -104,7 +104,7 @@ pub struct Progress {
     pub stopped: Option<String>,
 }
 
-impl Syllabus {
+impl TeachingPlan {
     /// The config's provider is to answer, with no fallback, into the file at `out`. What that file
     /// has already is not asked again. It is locked until teaching ends.
     pub fn new(config: Config, out: &Path) -> Result<Self, Error> {
@@ -125,7 +125,7 @@ impl Syllabus {
             intake,
             seen: HashSet::new(),
             places: HashMap::new(),
-            lessons: Vec::new(),
+            planned_calls: Vec::new(),
             answered_before: 0,
             without_a_request: 0,
         })
@@ -152,14 +152,14 @@ impl Syllabus {
         let place = *self.places.entry(key.request).or_insert_with(|| {
             let estimate = self.checker.decision(&Row(row).decision(), 1.0).estimate;
             let cost = estimate.and_then(|estimate| Usd::from_dollars(estimate.usd_per_hour));
-            self.lessons.push(Lesson {
+            self.planned_calls.push(PlannedCall {
                 request: key.request,
                 rows: Vec::new(),
                 cost: cost.unwrap_or_default(),
             });
-            self.lessons.len() - 1
+            self.planned_calls.len() - 1
         });
-        self.lessons[place].rows.push((key, row.to_string()));
+        self.planned_calls[place].rows.push((key, row.to_string()));
         Ok(())
     }
 
@@ -170,13 +170,14 @@ impl Syllabus {
 
     /// For at most so many calls.
     pub fn estimate(&self, most_calls: usize) -> Estimate {
-        let unanswered =
-            || self.lessons.iter().filter(|lesson| self.answers.to(lesson.request).is_none());
+        let unanswered = || {
+            self.planned_calls.iter().filter(|planned| self.answers.to(planned.request).is_none())
+        };
         let calls = unanswered().count().min(most_calls);
         Estimate {
             provider: self.provider.clone(),
             calls,
-            usd: unanswered().take(calls).fold(0.0, |sum, lesson| sum + lesson.cost.dollars()),
+            usd: unanswered().take(calls).fold(0.0, |sum, planned| sum + planned.cost.dollars()),
             answered_before: self.answered_before,
             left: unanswered().count() - calls,
             without_a_request: self.without_a_request,
@@ -194,7 +195,7 @@ impl Syllabus {
             records,
             intake: self.intake,
             answers: self.answers,
-            lessons: self.lessons.into(),
+            planned_calls: self.planned_calls.into(),
             calls_left: most_calls,
             failures_running: 0,
             progress: Progress::default(),
@@ -206,17 +207,18 @@ impl Teaching {
     /// Has one more request answered and saved, waiting as long as the rate limit demands. Returns
     /// false once there are no more, or a guard or the provider has stopped it.
     pub fn step(&mut self) -> Result<bool, Error> {
-        let Some(lesson) = self.lessons.pop_front().filter(|_| self.progress.stopped.is_none())
+        let Some(planned) =
+            self.planned_calls.pop_front().filter(|_| self.progress.stopped.is_none())
         else {
             return Ok(false);
         };
         let rows = Vec::from_iter(
-            lesson
+            planned
                 .rows
                 .iter()
                 .filter_map(|(key, text)| Some((*key, serde_json::from_str(text).ok()?))),
         );
-        let answered = match (self.answers.to(lesson.request), rows.first()) {
+        let answered = match (self.answers.to(planned.request), rows.first()) {
             (Some(earlier), _) => serde_json::from_str(earlier).ok(),
             (None, Some((_, row))) if self.calls_left > 0 => self.call(Row(row)),
             (None, _) => None,
@@ -293,9 +295,9 @@ fn is_rate_limited(decided: &Decided) -> bool {
     matches!(decided.why, Some(Why::Pace | Why::Busy)) || is_the_vendors
 }
 
-impl fmt::Debug for Syllabus {
+impl fmt::Debug for TeachingPlan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Syllabus").field("provider", &self.provider).finish_non_exhaustive()
+        f.debug_struct("TeachingPlan").field("provider", &self.provider).finish_non_exhaustive()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use playcall::history::Row;
-use playcall::{Decided, Decision, Rules, ScopeSettings, Use, Value, input, json};
+use playcall::{Decision, Rules, ScopeSettings, Use, Value, input, json};
 use serde::Deserialize;
 
 use super::{Line, see};
@@ -36,10 +36,7 @@ pub(super) fn ask(shared: &Shared, Asked { request, provider }: Asked) -> Result
     engine.ready();
     engine.wait_for_rate_guard();
     let decision = row.decision().with(Rules::new().deadline(DEADLINE).shuffle(false).skill(1.0));
-    let mut agent = engine.agent(row.label("agent").unwrap_or("try"));
-    agent.ask(decision);
-    let decided: Decided =
-        agent.wait().ok_or_else(|| Refusal::unavailable("the ask was cancelled"))?;
+    let decided = engine.decide_as(Some(row.label("agent").unwrap_or("try")), decision);
 
     let mut reply = json!(decided);
     if let Some(call) = &decided.call {

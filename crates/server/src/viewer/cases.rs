@@ -54,15 +54,15 @@ impl CasesFile {
         }
         let text = input::decode(&bytes).map_err(|cause| bad(&cause))?;
         let (mut cases, mut problem) = (Vec::new(), None);
-        let (mut has_a_case, mut has_another) =
-            (false, !text.trim_start().chars().take(1).all(|first| first == '{'));
+        let mut has_a_case = false;
+        let mut has_something_else = !text.trim().is_empty() && !text.trim_start().starts_with('{');
         for document in input::parse_each(&text) {
             let checked = document.and_then(|document| {
-                *(if document.value["expect"].is_null() {
-                    &mut has_another
+                if document.value["expect"].is_null() {
+                    has_something_else = true;
                 } else {
-                    &mut has_a_case
-                }) = true;
+                    has_a_case = true;
+                }
                 Case::from_value(&document.value, "").map_err(|wrong| document.locate(wrong))?;
                 Ok((document.line(), document.value))
             });
@@ -71,7 +71,7 @@ impl CasesFile {
                 Err(wrong) => _ = problem.get_or_insert(bad(&wrong).message),
             }
         }
-        if has_another && !has_a_case {
+        if has_something_else && !has_a_case {
             return Err(Refusal::bad(format!(
                 "{}; this is not a file of cases",
                 problem.unwrap_or_default()

@@ -50,7 +50,9 @@ pub(super) fn force(
 }
 
 pub(super) fn withdraw(shared: &Shared, Withdrawn { name }: Withdrawn) -> Result<Value, Refusal> {
-    folder(shared).iter().for_each(|folder| folder.remove(&name));
+    if let Some(folder) = folder(shared) {
+        folder.remove(&name);
+    }
     Ok(json!({}))
 }
 

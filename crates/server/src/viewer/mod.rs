@@ -1,7 +1,7 @@
 //! The API of the viewer, which is the whole of the inspector and part of the office. It has a file
 //! for each step: `find`, `see`, `ask_again`, `correct` and `force`.
 //!
-//! It keeps nothing between calls. The page holds each decision as its line of history, and sends
+//! It keeps no decision between calls. The page holds each decision as its line of history, and sends
 //! that back as text, since JavaScript would round its large numbers.
 
 mod ask_again;
@@ -73,7 +73,9 @@ impl Inspection {
         let read = CasesFile::new(self.cases.clone())
             .read()
             .map_err(|refusal| Error::Config(refusal.message))?;
-        read.problem.iter().for_each(|problem| tracing::warn!("{problem}"));
+        if let Some(problem) = read.problem {
+            tracing::warn!("{problem}");
+        }
         Ok(())
     }
 }

@@ -72,10 +72,7 @@ pub(super) fn alone(understudy: Understudy, config: &Config) -> Result<Engine, R
 }
 
 pub(super) fn explain(engine: &Engine, row: Row) -> Option<Explanation> {
-    match row.label("agent") {
-        Some(name) => engine.agent(name).explain(&row.decision()).ok(),
-        None => engine.explain(&row.decision()).ok(),
-    }
+    engine.explain_as(row.label("agent"), &row.decision()).ok()
 }
 
 /// Each answer that a question allows, with its description.

@@ -10,16 +10,19 @@ use super::report::{Marks, QuestionReport};
 use super::rows::{Rows, choose_columns, sample};
 use super::topic::Example;
 use super::weigh::Fit;
-use crate::features::{Columns, outcomes};
+use crate::features::outcomes;
 use crate::forest::{Forest, Tree, renumber};
 use crate::growing::tree::Grown;
 use crate::taught::{Scorer, Taught};
-use crate::vocabulary::Vocabulary;
+use crate::vocabulary::{Fields, Vocabulary};
 use crate::wording;
 
 /// The trees walked for one answer, which bounds its time and the file's size.
 const TREES_AN_ANSWER: usize = 900;
 const ROUNDS: std::ops::RangeInclusive<usize> = 40..=250;
+/// One row in so many is held out for the report, and one in so many of the rest for tuning.
+const ONE_IN_FOR_TESTING: usize = 5;
+const ONE_IN_FOR_TUNING: usize = 6;
 const ROUNDS_BETWEEN_LOOKS: usize = 5;
 /// Tuning stops after this many rounds in which the loss made no progress.
 const PATIENCE: usize = 15;
@@ -66,8 +69,8 @@ pub(super) fn study(
     let (columns, options) = (choose_columns(examples), fixed_options(examples));
     let rows = &Rows::new(examples, &columns.layout, options.is_none());
     let (material, all) = (Material { examples, rows }, Vec::from_iter(0..examples.len()));
-    let testing = split(examples, &all, 5, seed);
-    let tuning = split(examples, &testing.learn, 6, seed);
+    let testing = split(examples, &all, ONE_IN_FOR_TESTING, seed);
+    let tuning = split(examples, &testing.learn, ONE_IN_FOR_TUNING, seed);
     let most_rounds = (TREES_AN_ANSWER * examples.len() / rows.bins.row_count().max(1))
         .clamp(*ROUNDS.start(), *ROUNDS.end());
 
@@ -103,10 +106,11 @@ pub(super) fn study(
     let name = |column: &u16| columns.names[usize::from(*column)].as_str();
     let shares = Vec::from_iter(importance.iter().map(|(column, share)| (name(column), *share)));
     let report = QuestionReport::new(id, examples, &marks, &shares);
-    let vocabulary = Vocabulary::of(
-        |hear| sample(examples).for_each(|each| each.read(|subject| hear(&subject))),
-        &shares,
-    );
+    let mut fields = Fields::default();
+    if shares.iter().any(|(feature, _)| Fields::may_be_read_by(feature)) {
+        sample(examples).for_each(|example| example.read(|subject| fields.count(&subject)));
+    }
+    let vocabulary = Vocabulary::of(fields, &shares);
 
     let (kept, places) = columns.narrowed(importance.keys().copied());
     let never_missing = rows.bins.edges.columns.iter().filter(|column| column.is_never_missing);
@@ -121,18 +125,17 @@ pub(super) fn study(
         [] => Scorer::Shared(forests.next().unwrap_or_else(|| Vec::new().into())),
         ids => Scorer::ById(ids.iter().cloned().zip(forests).collect()),
     };
-    let (id, columns, sure_from): (_, Columns, _) = (id.to_owned(), kept, marks.sure_from);
     let taught = Taught {
-        id,
+        id: id.to_owned(),
         wording,
         options,
-        columns,
+        columns: kept,
         required,
         vocabulary,
         linear,
         scorer,
         temperature,
-        sure_from,
+        sure_from: marks.sure_from,
     };
     (taught, report)
 }
